@@ -26,6 +26,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 include(Catalogue)
@@ -39,7 +40,8 @@ target_compile_features(rbar PUBLIC cxx_std_20)
 target_include_directories(rbar PUBLIC include PRIVATE src "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(rbar SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")
 target_link_libraries(rbar PRIVATE Boost::headers Eigen3::Eigen FastFloat::fast_float FLINT::FLINT fmt::fmt hwy::hwy
-                                   nlohmann_json::nlohmann_json TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
+                                   nlohmann_json::nlohmann_json TBB::tbb Threads::Threads tomlplusplus::tomlplusplus
+                                   ZLIB::ZLIB)
 
 if(RBAR_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -16,16 +16,29 @@ struct CsvOptions {
     std::optional<int> header;  ///< The line that names the columns, or 0 if none does.
 };
 
+/// A column whose cells name categories. Cells that are equal as numbers, such as 1 and 1.0, name the same one.
+struct CsvCategories {
+    Names names;             ///< In order of their first rows.
+    std::vector<int> codes;  ///< For each row, its place in `names`.
+};
+
+/// Fills the start of a buffer, and returns the number of bytes, which is 0 only at the end.
+using ByteSource = std::function<std::size_t(std::span<char>)>;
+
 struct CsvColumns {
     std::vector<std::vector<double>> values;  ///< All finite.
     std::size_t dropped = 0;                  ///< Rows with a missing value in one of these columns.
+    std::vector<CsvCategories> categories;
 };
 
-/// Reads numbers from delimited text in one pass. Every method throws InputError with the line and the cause.
+/// Reads numbers and categories from delimited text in one pass. Every method throws InputError with the line and the
+/// cause.
 class CsvReader {
 public:
     /// Reads as far as it needs to find the columns. The path "-" is standard input.
     explicit CsvReader(const std::string& path, const CsvOptions& options = {});
+    /// Errors start with `origin`.
+    CsvReader(std::string origin, ByteSource source, const CsvOptions& options = {});
     ~CsvReader();
 
     const std::string& origin() const;
@@ -38,9 +51,11 @@ public:
     const Names& notes() const;
     /// The column of that name, or else of that name in another case, or else of that number, counted from 1.
     std::size_t column(const std::string& name) const;
+    /// Whether the first rows have more words than numbers in the column. Ask before read().
+    bool holds_words(std::size_t column) const;
 
     /// Reads the rest of the file, so it can be called only once. Other columns may hold anything.
-    CsvColumns read(const std::vector<std::size_t>& columns);
+    CsvColumns read(const std::vector<std::size_t>& columns, const std::vector<std::size_t>& categories = {});
 
 private:
     struct State;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/csv/number.hpp"
 #include "rbar/base/error.hpp"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/csv/categories.hpp"
 #include "base/csv/layout.hpp"
 #include "base/csv/number.hpp"
 #include "rbar/base/csv.hpp"
@@ -36,11 +37,12 @@ char common_mark(std::span<const Row> rows, std::span<const std::size_t> columns
     return balance == 0 ? unknown_mark : balance > 0 ? '.' : ',';
 }
 
-/// A spreadsheet's row of totals looks like data, but for its label.
-bool is_summary(const Record& record) {
+/// A spreadsheet's row of totals looks like data, but for its label. A category may well be called "average".
+bool is_summary(const Record& record, const std::vector<std::size_t>& categories) {
     const auto label = std::ranges::find_if(record.cells, [](const Cell& cell) { return !cell.text.empty(); });
     std::string_view text = label->text;
-    if (text[0] < 'A') return false;
+    if (text[0] < 'A' || std::ranges::count(categories, static_cast<std::size_t>(label - record.cells.begin())) > 0)
+        return false;
     if (text.ends_with(':')) text.remove_suffix(1);
     constexpr std::array<std::string_view, 6> words{"total", "totals", "grand total", "sum", "mean", "average"};
     return std::ranges::any_of(words, [&](std::string_view word) {
@@ -114,8 +116,8 @@ struct CsvReader::State {
                          long_row && head.delimiter == ',' ? "; a cell with a comma needs quotes" : ""));
     }
 
-    void count_summary() {
-        if (!is_summary(record) || summary_rows++ > 0) return;
+    void count_summary(const std::vector<std::size_t>& categories) {
+        if (!is_summary(record, categories) || summary_rows++ > 0) return;
         first_summary_row = row;
         first_summary_line = line;
     }
@@ -158,6 +160,9 @@ struct CsvReader::State {
 
 CsvReader::CsvReader(const std::string& path, const CsvOptions& options) : state_(new State{Stream(path), options}) {}
 
+CsvReader::CsvReader(std::string origin, ByteSource source, const CsvOptions& options)
+    : state_(new State{Stream(std::move(origin), std::move(source)), options}) {}
+
 CsvReader::~CsvReader() = default;
 
 const std::string& CsvReader::origin() const { return state_->stream.origin(); }
@@ -183,9 +188,23 @@ std::size_t CsvReader::column(const std::string& name) const {
                                  printable(join(names())), printable(suggestion(name, names()))));
 }
 
-CsvColumns CsvReader::read(const std::vector<std::size_t>& columns) {
+bool CsvReader::holds_words(std::size_t column) const {
+    int balance = 0;
+    for (std::size_t i = state_->layout.first_row; i < state_->head.rows.size(); ++i) {
+        const Row& row = state_->head.rows[i];
+        if (column >= row.cells.size() || is_comment(row, names().size())) continue;
+        const std::string_view text = row.cells[column].text;
+        balance += is_number(text) ? -1 : is_missing(text) ? 0 : 1;
+    }
+    return balance > 0;
+}
+
+CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::vector<std::size_t>& categories) {
     State& state = *state_;
     std::vector<char> marks = state.marks(columns);
+    std::vector<CategoryColumn> named;
+    named.reserve(categories.size());
+    for (const std::size_t column : categories) named.emplace_back(column, holds_words(column));
     state.line = state.head.rows.at(state.layout.first_row).line;
     state.stream.consume(state.head.rows[state.layout.first_row].offset);
     state.head.rows.clear();
@@ -195,17 +214,23 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns) {
         if (!state.is_data()) continue;
         ++state.row;
         state.check_width();
-        state.count_summary();
-        bool complete = true;
+        state.count_summary(categories);
+        bool complete =
+            std::ranges::all_of(named, [&](const CategoryColumn& column) { return column.has_value(state.record); });
         for (std::size_t i = 0; i < columns.size(); ++i) {
             const std::optional<double> value = state.read_cell(columns[i], marks[i]);
             complete &= value.has_value();
             values[i] = value.value_or(0);
         }
-        if (!complete) ++result.dropped;
-        for (std::size_t i = 0; i < columns.size() && complete; ++i) result.values[i].push_back(values[i]);
+        if (!complete) {
+            ++result.dropped;
+            continue;
+        }
+        for (std::size_t i = 0; i < columns.size(); ++i) result.values[i].push_back(values[i]);
+        for (CategoryColumn& column : named) column.add(state.record);
     }
     state.check_summary();
+    for (CategoryColumn& column : named) result.categories.push_back(column.take());
     return result;
 }
 

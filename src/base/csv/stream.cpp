@@ -5,16 +5,39 @@
 
 #include <cstring>
 
+#include "base/descriptor.hpp"
 #include "rbar/base/error.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/base/text.hpp"
 
 namespace rbar::csv {
 
-Stream::Stream(const std::string& path)
-    : origin_(path == "-" ? "standard input" : printable(path)),
-      file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (!file_.is_open()) throw InputError(fmt::format("{}: cannot read: {}", origin_, std::strerror(errno)));
+namespace {
+
+std::string origin_of(const std::string& path) { return path == "-" ? "standard input" : printable(path); }
+
+[[noreturn]] void fail_to_read(const std::string& path, int error) {
+    throw InputError(fmt::format("{}: cannot read: {}", origin_of(path), std::strerror(error)));
+}
+
+ByteSource open_file(const std::string& path) {
+    const auto file = std::make_shared<Descriptor>(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                               : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file->is_open()) fail_to_read(path, errno);
+    return [file, path](std::span<char> buffer) {
+        for (;;) {
+            const ssize_t count = ::read(file->number(), buffer.data(), buffer.size());
+            if (count >= 0) return static_cast<std::size_t>(count);
+            if (errno != EINTR) fail_to_read(path, errno);
+        }
+    };
+}
+
+}  // namespace
+
+Stream::Stream(const std::string& path) : Stream(origin_of(path), open_file(path)) {}
+
+Stream::Stream(std::string origin, ByteSource source) : origin_(std::move(origin)), source_(std::move(source)) {
     read_block();
     if (raw_.starts_with("\xFE\xFF") || raw_.starts_with("\xFF\xFE")) {
         utf16_mark_ = raw_.substr(0, 2);
@@ -34,10 +57,8 @@ void Stream::read_block() {
     std::size_t size = raw_.size();
     raw_.resize(size + block);
     while (!ended_ && size < raw_.size()) {
-        const ssize_t count = ::read(file_.number(), raw_.data() + size, raw_.size() - size);
-        if (count < 0 && errno != EINTR)
-            throw InputError(fmt::format("{}: cannot read: {}", origin_, std::strerror(errno)));
-        if (count > 0) size += count;
+        const std::size_t count = source_(std::span(raw_).subspan(size));
+        size += count;
         ended_ = count == 0;
     }
     raw_.resize(size);

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/descriptor.hpp"
+#include "rbar/base/csv.hpp"
 
 namespace rbar::csv {
 
@@ -11,6 +11,7 @@ namespace rbar::csv {
 class Stream {
 public:
     explicit Stream(const std::string& path);
+    Stream(std::string origin, ByteSource source);
 
     const std::string& origin() const { return origin_; }
     /// What has been read and not yet consumed. It is valid until extend().
@@ -24,7 +25,7 @@ private:
     void read_block();
 
     std::string origin_;
-    Descriptor file_;
+    ByteSource source_;
     std::string raw_, utf16_mark_, buffer_;
     std::size_t consumed_ = 0;
     bool ended_ = false;
