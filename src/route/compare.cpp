@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <mutex>
+#include <utility>
+
+#include "measures.hpp"
+#include "rbar/base/error.hpp"
+#include "rbar/base/parallel.hpp"
+#include "settings.hpp"
+#include "streams.hpp"
+#include "train.hpp"
+
+namespace rbar {
+
+namespace {
+
+using namespace route;
+
+TaskData draw(const Task& task, int seed) {
+    Random random(seed, {data_stream});
+    return task.draw(random);
+}
+
+void measure(const Lesson& lesson, RouteRun& run) {
+    run.score = score(lesson);
+    if (!std::isfinite(run.score.loss)) throw Diverged("the loss diverged: it was not finite on the test data");
+    run.usage = usage(lesson);
+    run.map = routing_map(lesson);
+    run.learned = lesson.network.router().learned();
+}
+
+/// The second task is first learned by an output layer alone, which shows what the new modules add.
+void grow(const Lesson& first, const Task& task, const RouterSettings& settings, RouteRun& run) {
+    Network& network = first.network;
+    const TaskData data = draw(task, run.seed);
+    Growth growth{.first_before = score(first)};
+    network.weights().freeze();
+
+    const Lesson probe{network, task, data, network.add_head(task)};
+    std::vector<CurvePoint> unreported;
+    if (probe.head.output) train(probe, settings, run.seed, unreported);
+    growth.second_before = score(probe);
+    network.weights().freeze();
+
+    network.add_modules(*settings.added);
+    const Lesson second{network, task, data, network.add_head(task)};
+    train(second, settings, run.seed, run.curve);
+    measure(second, run);
+    growth.first_after = score(first);
+    growth.second_after = run.score;
+    run.growth = growth;
+}
+
+RouteRun run_one(const Comparison& comparison, const RouterSettings& settings, int seed) {
+    const auto start = std::chrono::steady_clock::now();
+    const DeadlineScope scope(comparison.deadline);
+    RouteRun run{.seed = seed};
+    try {
+        check_deadline();
+        const TaskData data = draw(comparison.task, seed);
+        Network network(comparison.task, settings, make_router(settings), seed);
+        const Lesson lesson{network, comparison.task, data, network.add_head(comparison.task)};
+        train(lesson, settings, seed, run.curve);
+        if (comparison.second) {
+            grow(lesson, *comparison.second, settings, run);
+        } else {
+            measure(lesson, run);
+        }
+        run.failure.reset();
+    } catch (const Diverged& error) {
+        run.failure = error.what();
+    } catch (const TimeUp& error) {
+        run.failure = error.what();
+    }
+    run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return run;
+}
+
+void check(const Comparison& comparison) {
+    if (comparison.routers.empty()) throw InputError("no router is named; choose from: " + join(router_names()));
+    if (comparison.seeds < 1 || comparison.seeds > max_seeds) {
+        throw LimitError(fmt::format("{} seeds; there may be 1 to {}", comparison.seeds, max_seeds));
+    }
+    if (comparison.first_seed > std::numeric_limits<int>::max() - (comparison.seeds - 1)) {
+        throw LimitError(fmt::format("the last seed may be at most {}", std::numeric_limits<int>::max()));
+    }
+    if (!comparison.second) return;
+    const Task &first = comparison.task, &second = *comparison.second;
+    if (first.kind != second.kind || first.width != second.width || first.kind == Task::Kind::table) {
+        throw InputError(
+            fmt::format("{} cannot follow {}: growth needs two digit tasks on the same images, or two sets "
+                        "of clusters in the same dimensions",
+                        printable(second.name), printable(first.name)));
+    }
+}
+
+/// Keeps only the first map of a run that did not fail. Called as runs end, it also bounds the memory of many seeds.
+void keep_first_map(std::vector<RouteRun>& runs) {
+    bool kept = false;
+    for (RouteRun& run : runs) {
+        if (run.failure || std::exchange(kept, true)) run.map.reset();
+    }
+}
+
+}  // namespace
+
+std::vector<RouterRuns> compare_routers(const Comparison& comparison) {
+    check(comparison);
+    std::vector<RouterRuns> results;
+    for (const std::string& router : comparison.routers) {
+        results.push_back({settings_for(router, comparison), std::vector<RouteRun>(comparison.seeds)});
+    }
+    const std::size_t total = results.size() * comparison.seeds;
+    std::size_t finished = 0;
+    std::mutex mutex;
+    // Seed by seed, so that a time limit leaves the routers with the same seeds.
+    parallel_for(total, comparison.threads, [&](std::size_t job) {
+        RouterRuns& router = results[job % results.size()];
+        const int index = static_cast<int>(job / results.size());
+        RouteRun run = run_one(comparison, router.settings, comparison.first_seed + index);
+        const std::lock_guard lock(mutex);
+        router.runs[index] = std::move(run);
+        keep_first_map(router.runs);
+        if (comparison.on_progress) comparison.on_progress(++finished, total);
+    });
+    return results;
+}
+
+}  // namespace rbar
