@@ -1,0 +1,55 @@
+#include "base/csv/roles.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "rbar/base/error.hpp"
+
+namespace rbar::csv {
+
+namespace {
+
+/// A name with a comma of its own is not split.
+Columns find_columns(const CsvReader& reader, const Names& lists) {
+    Columns columns;
+    for (const std::string& list : lists) {
+        for (const std::string& name : contains(reader.names(), list) ? Names{list} : split(list, ',')) {
+            const std::size_t column = reader.column(trim(name));
+            if (std::ranges::count(columns, column) > 0)
+                throw InputError(fmt::format("the covariate '{}' is given twice", printable(name)));
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
+
+}  // namespace
+
+Roles choose_columns(const CsvReader& reader, const std::string& response, const Names& covariates,
+                     std::optional<std::size_t> reserved) {
+    Columns columns = find_columns(reader, covariates), others = reader.data_columns();
+    std::erase_if(others,
+                  [&](std::size_t column) { return column == reserved || std::ranges::count(columns, column) > 0; });
+    if (response.empty() && others.empty()) throw InputError(reader.origin() + ": no column is left for the response");
+    const std::size_t chosen = response.empty() ? others.back() : reader.column(response);
+    if (std::ranges::count(columns, chosen) > 0)
+        throw InputError(fmt::format("'{}' cannot be both the response and a covariate", printable(response)));
+    std::erase(others, chosen);
+    if (columns.empty()) columns = others;
+    if (!columns.empty()) return {columns, chosen};
+    if (reserved) throw InputError(reader.origin() + ": no column is left for a covariate");
+    throw InputError(
+        fmt::format("{}: the only column is '{}', but a fit needs a covariate and a response; if there "
+                    "are more, give --delimiter",
+                    reader.origin(), printable(reader.names()[chosen])));
+}
+
+Names reading_notes(const CsvReader& reader, std::size_t dropped) {
+    Names notes = reader.notes();
+    if (dropped > 0) notes.push_back(fmt::format("dropped {} with a missing value", counted(dropped, "row")));
+    for (std::string& note : notes) note.insert(0, reader.origin() + ": ");
+    return notes;
+}
+
+}  // namespace rbar::csv

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rbar/base/csv.hpp"
+
+namespace rbar::csv {
+
+using Columns = std::vector<std::size_t>;
+
+struct Roles {
+    Columns covariates;  ///< At least one.
+    std::size_t response = 0;
+};
+
+/// Finds the columns that the user named. By default the response is the last column with no other role, and the
+/// covariates are the rest. An item of `covariates` may list several, with commas. `reserved` gets a role only by name.
+Roles choose_columns(const CsvReader& reader, const std::string& response, const Names& covariates,
+                     std::optional<std::size_t> reserved = {});
+
+/// What the reader left out or assumed, and how many rows it dropped, each with the file's name.
+Names reading_notes(const CsvReader& reader, std::size_t dropped);
+
+}  // namespace rbar::csv
