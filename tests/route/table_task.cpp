@@ -89,6 +89,13 @@ TEST_CASE("words are classified, with or without a header, in any dialect") {
     }
 }
 
+TEST_CASE("a header with numbers for names is not taken for a row of its own class") {
+    const std::string text = "450,label\n" + labelled({"cat", "dog"});
+    check_error(text, "only the first row has 'label'");
+    CHECK(task_of(text, {.csv = {.header = 1}}).outputs == 2);
+    CHECK(task_of(text, {.csv = {.header = 0}}).outputs == 3);
+}
+
 TEST_CASE("a last class called average is not taken for a row of means") {
     const std::string text =
         "y,x\n" + rows(20, [](int i) { return fmt::format("{},{}", i < 10 ? "good" : "average", i); });

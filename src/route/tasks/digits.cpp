@@ -46,12 +46,12 @@ std::string installed_digits() {
 
 /// Without a split of their own, the images must be enough to show each digit on both sides of one.
 Digits with_every_digit(Digits digits, const std::string& path, int least) {
-    for (int digit = 0; digit < digit_count; ++digit) {
-        const auto count = std::ranges::count(digits.labels, digit);
-        if (count == 0) fail(path, fmt::format("there is no image of the digit {}", digit));
-        if (count < least)
-            fail(path, fmt::format("the digit {} has one image, but training and testing need one each", digit));
-    }
+    std::array<int, digit_count> counts{};
+    for (const int label : digits.labels) ++counts[label];
+    const auto rarest = std::ranges::min_element(counts) - counts.begin();
+    if (counts[rarest] == 0) fail(path, fmt::format("there is no image of the digit {}", rarest));
+    if (counts[rarest] < least)
+        fail(path, fmt::format("the digit {} has one image, but training and testing need one each", rarest));
     return digits;
 }
 

@@ -146,6 +146,17 @@ struct TableBuilder {
         return static_cast<int>(count);
     }
 
+    /// A header such as 0,1,label has numbers where the data have them, and only its label gives it away.
+    void check_first_row(const CsvCategories& found) const {
+        if (found.names.size() > found.codes.size() / 2 || std::ranges::count(found.codes, 0) > 1 ||
+            csv::is_number(found.names[0]))
+            return;
+        fail(
+            fmt::format("only the first row has '{}', so it may be names or data; give --header with its line for "
+                        "names, or --header 0",
+                        printable(found.names[0], 60)));
+    }
+
     void add_labels(std::size_t column, const CsvCategories& classes) {
         task.outputs = check_categories(column, classes, "class", "classes", max_classes);
         task.classifies = true;
@@ -192,6 +203,7 @@ Task table_task(const std::string& path, const TableOptions& options) {
                         read.dropped, min_rows));
     }
     if (classifies) {
+        if (!reader.has_header() && !options.csv.header) table.check_first_row(read.categories.front());
         table.add_labels(roles.response, read.categories.front());
     } else {
         table.add_targets(roles.response, std::move(read.values.back()), options.classify.has_value());
