@@ -119,6 +119,14 @@ void write_file_in_pieces(const std::string& path, const std::function<void(cons
     }
 }
 
+void check_writable(const std::string& path) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) fail(path, "write", EISDIR);
+    if (std::filesystem::is_other(path, error)) return;
+    const std::filesystem::path folder = std::filesystem::path(follow_links(path)).parent_path() / ".";
+    if (::access(folder.c_str(), W_OK | X_OK) != 0) fail(path, "write", errno);
+}
+
 void make_folder(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(path, error);

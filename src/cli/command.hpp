@@ -31,6 +31,9 @@ public:
     /// A finite number above zero.
     void positive(const std::string& names, const std::string& placeholder, std::optional<double>& value,
                   const std::string& help);
+    /// A finite number, zero or above.
+    void non_negative(const std::string& names, const std::string& placeholder, std::optional<double>& value,
+                      const std::string& help);
     /// Makes the argument or option that was declared last compulsory.
     void require();
 
@@ -57,6 +60,10 @@ std::unique_ptr<Command> select_command();
 std::unique_ptr<Command> fit_command();
 std::unique_ptr<Command> study_command();
 std::unique_ptr<Command> path_command();
+std::unique_ptr<Command> route_command();
+
+/// Empty unless the whole text is a number, which may be infinite.
+std::optional<double> parse_number(const std::string& text);
 
 /// Writes a result to standard output, or throws InputError.
 void print(std::string_view text);

@@ -78,7 +78,7 @@ class Fit : public Command {
 
     std::optional<Dataset> read_new_rows(const Dataset& data) const {
         if (predict_.empty()) return std::nullopt;
-        DataFile file = read_covariates(predict_, data.covariate_names, shared_.csv());
+        DataFile file = read_covariates(predict_, data.covariate_names, shared_.csv.format());
         for (const std::string& note : file.notes) warn(note);
         return std::move(file.data);
     }

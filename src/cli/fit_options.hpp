@@ -1,6 +1,6 @@
 #pragma once
 
-#include "command.hpp"
+#include "csv_options.hpp"
 #include "rbar/fit/data_file.hpp"
 #include "rbar/fit/fit.hpp"
 
@@ -10,15 +10,13 @@ namespace rbar::cli {
 struct FitArguments {
     std::string data, model_name;
     Names settings, bounds;
-    DataOptions columns;
-    std::string delimiter, decimal, l1 = "0", l2 = "0";
+    CsvArguments csv;
     FitBounds limits;
-    std::optional<double> time_limit;
-    int header = -1, seed = 1, threads = 0, starts = FitOptions().starts;
+    std::optional<double> l1, l2, time_limit;
+    int seed = 1, threads = 0, starts = FitOptions().starts;
 
     void declare(Parser& parser);
     Model model() const;
-    CsvOptions csv() const;
     /// Reads DATA, and writes its notes to standard error.
     DataFile read() const;
     /// Starts the clock.

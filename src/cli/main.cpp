@@ -10,6 +10,23 @@
 
 namespace rbar::cli {
 
+std::optional<double> parse_number(const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    return text.empty() || *end != '\0' || std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+namespace {
+
+double parse_amount(const std::string& word, const std::string& option, bool may_be_zero) {
+    const std::optional<double> value = parse_number(word);
+    if (value && std::isfinite(*value) && (*value > 0 || (may_be_zero && *value == 0))) return *value;
+    throw InputError(fmt::format("{}: expected {}, found '{}'", option,
+                                 may_be_zero ? "a finite number, 0 or above" : "a number above 0", printable(word)));
+}
+
+}  // namespace
+
 void Parser::describe(const std::string& summary, const std::string& example) {
     app_.description(summary)->footer("Example:\n  " + example);
 }
@@ -61,13 +78,13 @@ void Parser::integer(const std::string& names, int least, int most, int& value, 
 
 void Parser::positive(const std::string& names, const std::string& placeholder, std::optional<double>& value,
                       const std::string& help) {
-    const auto read = [=, &value](const std::string& word) {
-        char* end = nullptr;
-        value = std::strtod(word.c_str(), &end);
-        if (*end != '\0' || !std::isfinite(*value) || *value <= 0) {
-            throw InputError(fmt::format("{}: expected a number above 0, found '{}'", names, printable(word)));
-        }
-    };
+    const auto read = [=, &value](const std::string& word) { value = parse_amount(word, names, false); };
+    app_.add_option_function<std::string>(names, read, help)->type_name(placeholder);
+}
+
+void Parser::non_negative(const std::string& names, const std::string& placeholder, std::optional<double>& value,
+                          const std::string& help) {
+    const auto read = [=, &value](const std::string& word) { value = parse_amount(word, names, true); };
     app_.add_option_function<std::string>(names, read, help)->type_name(placeholder);
 }
 
@@ -93,6 +110,7 @@ ExitCode dispatch(int argc, char** argv) {
         {"solve", solve_command()},   {"lemma", lemma_command()},   {"derive", derive_command()},
         {"sample", sample_command()}, {"fit", fit_command()},       {"loss", loss_command()},
         {"select", select_command()}, {"study", study_command()},   {"path", path_command()},
+        {"route", route_command()},
     };
     Names known;
     for (const auto& [name, command] : commands) {

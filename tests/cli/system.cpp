@@ -38,8 +38,8 @@ TEST_CASE("an entry of the catalogue can be copied and used") {
 }
 
 TEST_CASE("every command's help has an example") {
-    for (const char* command :
-         {"list", "system", "compute", "solve", "lemma", "derive", "sample", "fit", "study", "path"}) {
+    for (const char* command : {"list", "system", "compute", "solve", "lemma", "derive", "sample", "fit", "loss",
+                                "select", "study", "path", "route"}) {
         CHECK(has(output({command, "--help"}), std::string("Example:\n  rbar ") + command));
     }
 }

@@ -19,6 +19,9 @@ using TextSink = std::function<void(std::string_view)>;
 /// The same, for content that is too large to hold: `produce` hands it to a sink in pieces.
 void write_file_in_pieces(const std::string& path, const std::function<void(const TextSink&)>& produce);
 
+/// Throws the InputError that writing this file would most likely meet. Call it before long work.
+void check_writable(const std::string& path);
+
 /// Creates a folder with its parents, unless it exists. Throws InputError.
 void make_folder(const std::string& path);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "command.hpp"
+#include "rbar/base/csv.hpp"
+
+namespace rbar::cli {
+
+/// Which columns of a CSV file to use, and how to read it.
+struct CsvArguments {
+    std::string response, delimiter, decimal;
+    Names covariates;
+    int header = -1;
+
+    void declare(Parser& parser);
+    CsvOptions format() const;
+};
+
+}  // namespace rbar::cli

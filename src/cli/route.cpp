@@ -1,0 +1,132 @@
+#include "rbar/report/route.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "progress.hpp"
+#include "rbar/base/error.hpp"
+#include "rbar/base/files.hpp"
+#include "route_tasks.hpp"
+
+namespace rbar::cli {
+
+namespace {
+
+std::string with_default(const char* help, int value) { return fmt::format("{} (default: {})", help, value); }
+
+class Route : public Command {
+    void declare(Parser& parser) override {
+        parser.describe("Train small modular networks, and compare their routers",
+                        "rbar route clusters --router viterbi,softmax --seeds 5 --plot routers.svg");
+        parser.list("--router", "NAMES", routers_, "all (the default), or some of: " + join(router_names()));
+        parser.integer("--seeds", 1, max_seeds, comparison_.seeds,
+                       with_default("Runs of each router", comparison_.seeds));
+        tasks_.declare(parser);
+        declare_training(parser);
+        parser.integer("--seed", 0, std::numeric_limits<int>::max() - max_seeds, comparison_.first_seed,
+                       with_default("The first seed", comparison_.first_seed));
+        parser.integer("--threads", 1, 1024, comparison_.threads, "How many runs at once (default: one on each core)");
+        parser.positive("--time-limit", "SECONDS", time_limit_,
+                        "Stop after this long; unfinished runs count as failed");
+        parser.text("-o,--output", "DIR", folder_, "Write the JSON, the tables and both figures here");
+        parser.text("--plot", "FILE", plot_, "Draw the learning curves and the routing as .svg, .pdf or .png");
+        parser.flag("--json", json_, "Print JSON");
+    }
+
+    void declare_training(Parser& parser) {
+        RouteOptions& options = comparison_.options;
+        parser.integer("-M,--modules", 1, max_modules, modules_, "Modules in each layer (default: set by the task)");
+        parser.integer("-k,-K,--top-k", 1, max_modules, chosen_,
+                       "Modules chosen for an input by noisy-top-k, viterbi, reinforce and gumbel");
+        parser.integer("-T,--iterations", 0, max_agreement_iterations, iterations_,
+                       with_default("Iterations of agreement", options.iterations));
+        parser.non_negative("--importance", "X", options.importance, "The weight of the importance loss; 0 for none");
+        parser.integer("--draws", 0, max_draws, draws_, with_default("Draws in viterbi's E step", options.draws));
+        parser.positive("--temperature", "X", options.temperature, "The temperature of gumbel");
+        parser.integer("--layers", 1, max_layers, options.layers, with_default("Modular layers", options.layers));
+        parser.choice("--module", module_kinds(), module_, "The kind of module");
+        parser.integer("--width", 1, max_module_width, options.width, with_default("Hidden units", options.width));
+        parser.positive("--learning-rate", "X", options.learning_rate, "Adam's step (default: set by task and router)");
+        parser.integer("--steps", 1, max_steps, options.steps, with_default("Gradient steps on a task", options.steps));
+        parser.integer("--batch", 1, max_batch, options.batch, with_default("Examples in a step", options.batch));
+    }
+
+    ExitCode run() override {
+        if (time_limit_) comparison_.deadline = Deadline::after(*time_limit_);
+        read_training();
+        tasks_.read(comparison_);
+        comparison_.routers = routers();
+        if (!folder_.empty()) prepare_route_folder(folder_);
+        if (!plot_.empty()) {
+            check_figure_path(plot_);
+            check_writable(plot_);
+        }
+        const RouteResults results = summarise_routers(comparison_, train());
+        print(json_ ? route_json(results) : route_text(results));
+        warn_of_idle_options(results);
+        if (!folder_.empty()) write_route_files(results, folder_);
+        if (!plot_.empty()) write_figure(route_figure(results), plot_);
+        std::size_t failed = 0;
+        for (const RouterSummary& summary : results.summaries) failed += summary.failed;
+        if (failed > 0) warn(counted(failed, "run") + " failed");
+        return failed > 0 ? undecided : done;
+    }
+
+    void read_training() {
+        RouteOptions& options = comparison_.options;
+        if (modules_ > 0) options.modules = modules_;
+        if (chosen_ > 0) options.chosen = chosen_;
+        if (iterations_ >= 0) options.iterations = iterations_;
+        if (draws_ >= 0) options.draws = draws_;
+        if (!module_.empty()) options.module = module_;
+    }
+
+    Names routers() const {
+        if (routers_.empty() || routers_ == Names{"all"})
+            return comparison_.second ? Names{"agreement", "noisy-top-k", "softmax", "norga"} : router_names();
+        if (contains(routers_, "all")) throw InputError("--router: give all or a list of routers, not both");
+        for (const std::string& name : routers_) {
+            if (std::ranges::count(routers_, name) > 1)
+                throw InputError(fmt::format("--router: '{}' is given twice", printable(name)));
+        }
+        return routers_;
+    }
+
+    std::vector<RouterRuns> train() const {
+        const std::size_t runs = comparison_.routers.size() * comparison_.seeds;
+        Progress progress(runs);
+        progress.advance(0, runs);
+        Comparison watched = comparison_;
+        watched.on_progress = [&](std::size_t finished, std::size_t total) { progress.advance(finished, total); };
+        return compare_routers(watched);
+    }
+
+    /// An ablation that changed nothing must not pass for one that made no difference.
+    void warn_of_idle_options(const RouteResults& results) const {
+        const auto check = [&](const char* name, bool is_given, auto member) {
+            const auto uses = [&](const RouterRuns& router) { return (router.settings.*member).has_value(); };
+            if (is_given && std::ranges::none_of(results.routers, uses))
+                warn(fmt::format("warning: {} has no effect on {}", name, join(comparison_.routers)));
+        };
+        check("--top-k", chosen_ > 0, &RouterSettings::chosen);
+        check("--iterations", iterations_ >= 0, &RouterSettings::iterations);
+        check("--draws", draws_ >= 0, &RouterSettings::draws);
+        check("--temperature", comparison_.options.temperature.has_value(), &RouterSettings::temperature);
+    }
+
+    TaskArguments tasks_;
+    Comparison comparison_;
+    Names routers_;
+    std::string module_, folder_, plot_;
+    std::optional<double> time_limit_;
+    int modules_ = 0, chosen_ = 0, iterations_ = -1, draws_ = -1;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> route_command() { return std::make_unique<Route>(); }
+
+}  // namespace rbar::cli
