@@ -7,7 +7,7 @@
 #include <cmath>
 #include <functional>
 
-#include "fit/kernels/targets.hpp"
+#include "base/vector_targets.hpp"
 #include "fit/likelihood.hpp"
 #include "rbar/base/random.hpp"
 

@@ -63,7 +63,7 @@ Var Network::apply(const Layer& layer, Pass& pass, Var inputs) {
     const Var weights = pass.routings.back().weights;
     const auto term = [&](int j) {
         const Var weight = column(weights, j);
-        return parts == 1 ? answers[j] * weight : relu(pool(answers[j] * (weight + 1.0), parts));
+        return parts == 1 ? answers[j] * weight : relu(weighted_pool(answers[j], weight + 1.0, parts));
     };
     Var sum = term(0);
     for (int j = 1; j < std::ssize(answers); ++j) sum = sum + term(j);

@@ -1,5 +1,7 @@
 #include "operations.hpp"
 
+#include "kernels.hpp"
+
 namespace rbar::route {
 
 namespace {
@@ -12,13 +14,21 @@ Matrix plus(const Matrix& a, const Matrix& b) {
     if (same_shape(a, b)) return a + b;
     if (b.size() == 1) return a.array() + b(0, 0);
     if (b.cols() == 1) return a.colwise() + b.col(0);
-    return a.rowwise() + b.row(0);
+    Matrix sum(a.rows(), a.cols());
+    for (Eigen::Index j = 0; j < a.cols(); ++j) sum.col(j) = a.col(j).array() + b(0, j);
+    return sum;
+}
+
+Matrix scaled_rows(Eigen::Index rows, const Matrix& a, const Matrix& weights) {
+    Matrix sum = Matrix::Zero(rows, a.cols());
+    add_scaled_rows(sum, a, weights);
+    return sum;
 }
 
 Matrix times(const Matrix& a, const Matrix& b) {
     if (same_shape(a, b)) return a.cwiseProduct(b);
     if (b.size() == 1) return a * b(0, 0);
-    if (b.cols() == 1) return b.col(0).asDiagonal() * a;
+    if (b.cols() == 1) return scaled_rows(a.rows(), a, b);
     return a * b.row(0).asDiagonal();
 }
 
@@ -84,16 +94,18 @@ Var operator*(double factor, Var a) {
 Var operator+(Var a, double number) { return a + a.tape().constant(Matrix::Constant(1, 1, number)); }
 
 Var product(Var a, Var b) {
-    return a.tape().record(a.value() * b.value(), {a, b}, [a, b](const Matrix& gradient, const Matrix&) {
-        a.add_gradient(gradient * b.value().transpose());
-        b.add_gradient(a.value().transpose() * gradient);
+    Matrix value = Matrix::Zero(a.rows(), b.cols());
+    add_product(value, a.value(), b.value());
+    return a.tape().record(std::move(value), {a, b}, [a, b](const Matrix& gradient, const Matrix&) {
+        if (a.needs_gradient()) add_product(a.gradient(), gradient, b.value(), true);
+        if (b.needs_gradient()) add_product(b.gradient(), a.value().transpose(), gradient);
     });
 }
 
 Var relu(Var a) {
-    // This form keeps a NaN, which a maximum would turn into 0.
+    // Unlike a maximum, this form keeps a NaN. Unlike a comparison, Eigen vectorises the quotient, which is 0 or 1.
     return entrywise(a, (a.value() + a.value().cwiseAbs()) / 2,
-                     [](const auto& x, const auto&) { return (x > 0).template cast<double>(); });
+                     [](const auto&, const auto& y) { return y / y.max(std::numeric_limits<double>::min()); });
 }
 
 Var tanh(Var a) {
@@ -123,11 +135,10 @@ Var column_means(Var a) {
 Var mean(Var a) { return 1 / static_cast<double>(a.cols()) * row_sums(column_means(a)); }
 
 Var row_dots(Var a, Var b) {
-    return a.tape().record(sum_of_columns(a.value().cwiseProduct(b.value())), {a, b},
-                           [a, b](const Matrix& gradient, const Matrix&) {
-                               a.add_gradient(gradient.col(0).asDiagonal() * b.value());
-                               b.add_gradient(gradient.col(0).asDiagonal() * a.value());
-                           });
+    return a.tape().record(dots_of_rows(a.value(), b.value()), {a, b}, [a, b](const Matrix& gradient, const Matrix&) {
+        if (a.needs_gradient()) add_scaled_rows(a.gradient(), b.value(), gradient);
+        if (b.needs_gradient()) add_scaled_rows(b.gradient(), a.value(), gradient);
+    });
 }
 
 Var log_softmax(Var a) {
@@ -139,10 +150,10 @@ Var log_softmax(Var a) {
 }
 
 Var unit_rows(Var a) {
-    const Matrix scale = (sum_of_columns(a.value().cwiseAbs2()).array() + least_squared_length).rsqrt();
+    const Matrix scale = (dots_of_rows(a.value(), a.value()).array() + least_squared_length).rsqrt();
     return a.tape().record(times(a.value(), scale), {a}, [a, scale](const Matrix& gradient, const Matrix& result) {
-        const Matrix along = sum_of_columns(gradient.cwiseProduct(result));
-        a.add_gradient(scale.col(0).asDiagonal() * (gradient - along.col(0).asDiagonal() * result));
+        add_scaled_rows(a.gradient(), gradient, scale);
+        add_scaled_rows(a.gradient(), result, -scale.cwiseProduct(dots_of_rows(gradient, result)));
     });
 }
 
@@ -152,11 +163,8 @@ Var layer_norm(Var a) {
 }
 
 Var column(Var a, Eigen::Index index) {
-    return a.tape().record(a.value().col(index), {a}, [a, index](const Matrix& gradient, const Matrix&) {
-        Matrix whole = Matrix::Zero(a.rows(), a.cols());
-        whole.col(index) = gradient;
-        a.add_gradient(whole);
-    });
+    return a.tape().record(a.value().col(index), {a},
+                           [a, index](const Matrix& gradient, const Matrix&) { a.gradient().col(index) += gradient; });
 }
 
 Var side_by_side(const std::vector<Var>& blocks) {
@@ -181,6 +189,15 @@ Var pool(Var a, int parts) {
     return a.tape().record(
         sum_of_parts(a.value(), parts) / parts, {a},
         [a, parts](const Matrix& gradient, const Matrix&) { a.add_gradient(stacked(gradient / parts, parts)); });
+}
+
+Var weighted_pool(Var a, Var weights, int parts) {
+    const Var shares = 1.0 / parts * weights;
+    return a.tape().record(scaled_rows(a.rows() / parts, a.value(), shares.value()), {a, shares},
+                           [a, shares](const Matrix& gradient, const Matrix&) {
+                               if (a.needs_gradient()) add_scaled_rows(a.gradient(), gradient, shares.value());
+                               if (shares.needs_gradient()) shares.add_gradient(dots_of_rows(a.value(), gradient));
+                           });
 }
 
 Var spread(Var a, int parts) {

@@ -24,7 +24,7 @@ Var reciprocal(Var a);
 Var row_sums(Var a);
 Var column_means(Var a);
 Var mean(Var a);
-/// The dot product of each row of `a` with that of `b`.
+/// The dot product of each row of `a` with that of `b`. If `b` has a row for each example, its parts share it.
 Var row_dots(Var a, Var b);
 
 // Each of these works on one row at a time.
@@ -39,6 +39,8 @@ Var column(Var a, Eigen::Index index);
 Var side_by_side(const std::vector<Var>& blocks);
 /// One row for each example: the mean over its parts.
 Var pool(Var a, int parts);
+/// The same as pool(a * weights, parts) for a column of weights, in fewer passes over `a`.
+Var weighted_pool(Var a, Var weights, int parts);
 /// Gives each part its example's row.
 Var spread(Var a, int parts);
 

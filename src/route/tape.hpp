@@ -26,6 +26,12 @@ public:
     Tape& tape() const { return *node_->tape; }
     bool needs_gradient() const { return node_->needs_gradient; }
 
+    /// For adding to a part of it. Call it only if it is needed.
+    Matrix& gradient() const {
+        if (node_->gradient.size() == 0) node_->gradient.setZero(rows(), cols());
+        return node_->gradient;
+    }
+
     /// Eigen's expressions are lazy, so a gradient that nothing needs costs nothing.
     template <class Expression>
     void add_gradient(const Expression& more) const {
@@ -35,6 +41,11 @@ public:
         } else {
             node_->gradient.noalias() += more;
         }
+    }
+
+    void add_gradient(Matrix&& more) const {
+        if (!needs_gradient() || node_->gradient.size() > 0) return add_gradient(more);
+        node_->gradient = std::move(more);
     }
 
 private:

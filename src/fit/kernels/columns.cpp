@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fit/kernels/targets.hpp"
+#include "base/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fit/kernels/columns.cpp"

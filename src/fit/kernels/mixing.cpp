@@ -1,6 +1,6 @@
 #include "fit/kernels/mixing.hpp"
 
-#include "fit/kernels/targets.hpp"
+#include "base/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fit/kernels/mixing.cpp"

@@ -27,8 +27,8 @@ private:
             std::vector<Var> cosines;
             for (int j = 0; j < std::ssize(state.answers); ++j) {
                 Var mean_answer = state.answers[j];
-                if (state.parts > 1) mean_answer = pool(mean_answer * column(routing.weights, j), state.parts);
-                cosines.push_back(row_dots(keys, spread(direction(mean_answer), state.parts)));
+                if (state.parts > 1) mean_answer = weighted_pool(mean_answer, column(routing.weights, j), state.parts);
+                cosines.push_back(row_dots(keys, direction(mean_answer)));
             }
             agreement = agreement + side_by_side(cosines);
             routing = dense_routing(softmax(agreement), state.parts);
