@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 #include "rbar/report/route.hpp"
 #include "rbar/report/table.hpp"
@@ -160,11 +158,13 @@ std::string failures(const RouteResults& results) {
     constexpr std::size_t most_seeds = 6;
     std::vector<Names> rows{{"router", "seeds", "reason"}};
     for (const RouterRuns& router : results.routers) {
-        std::map<std::string, Names> seeds;
+        std::vector<std::pair<std::string, Names>> reasons;
         for (const RouteRun& run : router.runs) {
-            if (run.failure) seeds[*run.failure].push_back(std::to_string(run.seed));
+            if (!run.failure) continue;
+            if (reasons.empty() || reasons.back().first != *run.failure) reasons.emplace_back(*run.failure, Names());
+            reasons.back().second.push_back(std::to_string(run.seed));
         }
-        for (auto& [reason, some] : seeds) {
+        for (auto& [reason, some] : reasons) {
             const std::size_t count = some.size();
             some.resize(std::min(count, most_seeds));
             const std::string rest = count > most_seeds ? fmt::format(" and {} more", count - most_seeds) : "";
