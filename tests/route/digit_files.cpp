@@ -97,6 +97,7 @@ TEST_CASE("a table of pixels has its label last or first, and may be gzipped") {
     check_read(scratch_file("last.csv", table(false)), 40);
     check_read(scratch_file("first.csv.gz", gzipped(table(true))), 40);
     check_read(scratch_file("named.csv", "label,a,b,c,d,e,f\n" + table(true)), 40);
+    check_refused([] { read_digits(scratch_file("iris.csv", "x,kind\n1,a\n2,b\n")); }, {"'kind' holds words"});
     for (const auto& [row, cause] : {std::pair{"0,0,0,0,0,0,10", "row 41 is 10"},
                                      {"0,0,0,0,0,0,1.5", "row 41 is 1.5"},
                                      {"0,0,0,,0,0,1", "missing in 1 row"},

@@ -141,6 +141,7 @@ TEST_CASE("a table with nothing to learn or to test on is refused") {
         return [classes](int i) { return fmt::format("{},c{}", i, i % classes); };
     };
     check_error("x,y\n" + labelled({"a", "b"}, 9), "too few rows: 9 complete");
+    check_error("x,e,y\n" + labelled({",a", ",b"}), "column 'e' has no values");
     check_error("x,y\n" + labelled({"a"}), "only one class, 'a'");
     check_error("x,y\n" + labelled({"0"}), "'y' is constant");
     check_error("x,y\n" + rows(303, each_its_own(101)), "too many classes: 101");

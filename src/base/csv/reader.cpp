@@ -130,6 +130,14 @@ struct CsvReader::State {
                          first_summary_row));
     }
 
+    void note_empty_columns(const std::vector<std::size_t>& columns, const std::vector<char>& used) {
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            if (used[i] == 0)
+                layout.notes.push_back(
+                    fmt::format("column '{}' has no values", printable(layout.names[columns[i]], 60)));
+        }
+    }
+
     /// The first cell that proves a mark settles it. Until then 1.234 has a point, except beside semicolons.
     std::optional<double> read_unmarked(std::size_t column, char& mark) const {
         const std::string_view text = record.cells[column].text;
@@ -210,6 +218,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
     state.head.rows.clear();
     CsvColumns result{std::vector<std::vector<double>>(columns.size())};
     std::vector<double> values(columns.size());
+    std::vector<char> used(columns.size());
     while (state.next_record()) {
         if (!state.is_data()) continue;
         ++state.row;
@@ -221,6 +230,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
             const std::optional<double> value = state.read_cell(columns[i], marks[i]);
             complete &= value.has_value();
             values[i] = value.value_or(0);
+            if (value) used[i] = 1;
         }
         if (!complete) {
             ++result.dropped;
@@ -230,6 +240,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
         for (CategoryColumn& column : named) column.add(state.record);
     }
     state.check_summary();
+    state.note_empty_columns(columns, used);
     for (CategoryColumn& column : named) result.categories.push_back(column.take());
     return result;
 }

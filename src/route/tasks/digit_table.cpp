@@ -40,6 +40,11 @@ Digits read_digit_table(const std::string& path) {
     if (columns < 2 || columns > max_image_pixels + 1)
         file.fail(fmt::format("it has {}; a row needs 1 to {} pixels and a label", counted(columns, "column"),
                               max_image_pixels));
+    for (const std::size_t column : reader.data_columns()) {
+        if (reader.holds_words(column))
+            file.fail(fmt::format("column '{}' holds words, but pixels and digits are numbers",
+                                  printable(reader.names()[column], 60)));
+    }
     CsvColumns read = reader.read(reader.data_columns());
     if (read.dropped > 0) file.fail(fmt::format("a pixel or the label is missing in {}", counted(read.dropped, "row")));
     const std::size_t label_column = find_labels(reader, read.values);

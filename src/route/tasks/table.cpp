@@ -79,6 +79,13 @@ struct TableBuilder {
     void note(const std::string& text) { task.notes.push_back(reader.origin() + ": " + text); }
     std::string quoted(std::size_t column) const { return "'" + printable(reader.names()[column], 60) + "'"; }
 
+    void check_rows(std::size_t complete, std::size_t dropped) const {
+        if (complete >= min_rows) return;
+        const std::string hints = reader.notes().empty() ? "" : " (" + printable(join(reader.notes(), "; ")) + ")";
+        fail(fmt::format("too few rows: {} complete and {} with a missing value, but training and testing need {}{}",
+                         complete, dropped, min_rows, hints));
+    }
+
     void add_covariates(const csv::Columns& columns, std::vector<Values>& values) {
         std::vector<const Values*> kept;
         Names constant;
@@ -197,11 +204,7 @@ Task table_task(const std::string& path, const TableOptions& options) {
                        {.kind = Task::Kind::table,
                         .name = std::filesystem::path(reader.origin()).filename(),
                         .notes = csv::reading_notes(reader, read.dropped)}};
-    if (const std::size_t rows = read.values[0].size(); rows < min_rows) {
-        table.fail(
-            fmt::format("too few rows: {} complete and {} with a missing value, but training and testing need {}", rows,
-                        read.dropped, min_rows));
-    }
+    table.check_rows(read.values[0].size(), read.dropped);
     if (classifies) {
         if (!reader.has_header() && !options.csv.header) table.check_first_row(read.categories.front());
         table.add_labels(roles.response, read.categories.front());
