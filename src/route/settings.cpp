@@ -18,18 +18,19 @@ struct Tuned {
 struct Kind {
     const char* name;
     MakeRouter* make;
-    Tuned plain, encoded;  ///< For networks without an encoder, and with one. bench/route_tuning.py chooses them.
+    /// bench/route_tuning.py chooses the first two. The last is where it starts from.
+    Tuned clusters, encoded, other;
 };
 
 constexpr Kind kinds[] = {
-    {"softmax", softmax_router, {0.01, 0}, {0.003, 0}},
-    {"average", average_router, {0.01, 0}, {0.003, 0}},
-    {"viterbi", viterbi_router, {0.01, 0}, {0.003, 0}},
-    {"reinforce", reinforce_router, {0.01, 0}, {0.003, 0}},
-    {"noisy-top-k", noisy_top_k_router, {0.01, 0}, {0.003, 0}},
-    {"gumbel", gumbel_router, {0.01, 0}, {0.003, 0}},
-    {"agreement", agreement_router, {0.01, 0.001}, {0.003, 0.001}},
-    {"norga", norga_router, {0.01, 0}, {0.003, 0}},
+    {"softmax", softmax_router, {0.03, 0}, {0.003, 0}, {0.01, 0}},
+    {"average", average_router, {0.01, 0}, {0.003, 0}, {0.01, 0}},
+    {"viterbi", viterbi_router, {0.03, 0}, {0.003, 0}, {0.01, 0}},
+    {"reinforce", reinforce_router, {0.01, 0}, {0.003, 0}, {0.01, 0}},
+    {"noisy-top-k", noisy_top_k_router, {0.01, 10}, {0.003, 0}, {0.01, 0}},
+    {"gumbel", gumbel_router, {0.01, 0}, {0.003, 0.1}, {0.01, 0}},
+    {"agreement", agreement_router, {0.03, 10}, {0.003, 0.001}, {0.01, 0.001}},
+    {"norga", norga_router, {0.01, 10}, {0.003, 0}, {0.01, 0}},
 };
 
 const Kind& kind_named(const std::string& name) {
@@ -94,7 +95,9 @@ RouterSettings settings_for(const std::string& router, const Comparison& compari
                      options.width,
                      options.steps,
                      options.batch};
-    const Tuned tuned = Network::has_encoder(task, s) ? kind.encoded : kind.plain;
+    // A heavy importance loss suits equal clusters. On a user's table, or beside frozen modules, even loads are wrong.
+    const bool equal_clusters = task.kind == Task::Kind::clusters && !comparison.second;
+    const Tuned tuned = Network::has_encoder(task, s) ? kind.encoded : equal_clusters ? kind.clusters : kind.other;
     s.importance = options.importance.value_or(tuned.importance);
     s.learning_rate = options.learning_rate.value_or(tuned.learning_rate);
     if (contains({"viterbi", "reinforce", "gumbel"}, router)) s.chosen = options.chosen.value_or(1);
