@@ -31,3 +31,5 @@ if(RBAR_MPI AND MPI_FOUND)
 endif()
 
 add_test(NAME scripts/run COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_test.sh")
+add_test(NAME proof/coq COMMAND bash "${PROJECT_SOURCE_DIR}/verify/proof/check.sh")
+add_test(NAME proof/gaps COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/proof_test.sh")

@@ -41,7 +41,7 @@ const string order4 = "'m': 2, 'r': 4", every = "'m': '2..', 'r': '2*m'", both =
 TEST_CASE("the theorem needs order 2*m*e, and is named in the output") {
     const Run run = refute(gaussian, order4, theorem() + finish);
     HOLDS(run);
-    CHECK(has(run.out, "heat-flow theorem"));
+    CHECK(has(run.out, "heat-flow theorem, proved in Coq as Rule.rule_one_mixture"));
     HOLDS(refute(softmax, "'m': 500, 'r': 1000, 'd': 1000", theorem() + substitute("'p3': '0'") + trivial));
     REJECTED(refute(gaussian, "'m': 2, 'r': 3", theorem() + finish), "steps[0]: rule 'theorem': it needs order 4");
     REJECTED(refute(gaussian, "'m': 2, 'r': 'all'", theorem() + finish), "only for solvable");

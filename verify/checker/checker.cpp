@@ -55,11 +55,14 @@ Basis check(const Json& file, std::string& description) {
 std::string describe(const Basis& basis) {
     std::string text = "  rests on     exact arithmetic";
     const std::string also = "\n               and ";
-    if (basis.theorem) text += also + "the heat-flow theorem of docs/theory.md, which this program does not re-prove";
-    if (basis.quadrature)
-        text += also + "Gauss-Hermite quadrature: m real nodes with positive weights are exact to degree 2m - 1";
+    const auto in_coq = [&](const char* what, const char* name) {
+        text += also + what + ", proved in Coq as " + name + " in verify/proof";
+    };
+    if (basis.theorem == Basis::Theorem::one_mixture) in_coq("the heat-flow theorem", "Rule.rule_one_mixture");
+    if (basis.theorem == Basis::Theorem::two_mixtures) in_coq("the heat-flow theorem", "Rule.rule_two_mixtures");
+    if (basis.quadrature) in_coq("Gauss-Hermite quadrature", "LowerBound.gauss_hermite");
     if (basis.intervals) text += also + "interval arithmetic";
-    return text + (basis.theorem || basis.quadrature || basis.intervals ? "\n" : " only\n");
+    return text + (text.find(also) != std::string::npos ? "\n" : " only\n");
 }
 
 }  // namespace

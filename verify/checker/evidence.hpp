@@ -7,7 +7,8 @@ namespace checker {
 
 /// What a proof used besides exact arithmetic.
 struct Basis {
-    bool theorem = false;
+    enum class Theorem { unused, one_mixture, two_mixtures };
+    Theorem theorem = Theorem::unused;
     bool quadrature = false;
     bool intervals = false;
 };

@@ -16,7 +16,7 @@ public:
     bool apply(const std::string& rule, const Json& step) {
         if (rule == "theorem") {
             for (const Poly& coefficient : theorem_coefficients(family_, values_, step)) learn(coefficient);
-            basis_.theorem = true;
+            basis_.theorem = Basis::Theorem::one_mixture;
         } else if (rule == "squares") {
             squares(step);
         } else if (rule == "row") {
@@ -125,7 +125,7 @@ void refute_two_mixtures(const FamilyClaim& family, const Json& steps, Basis& ba
     replay(steps, [&](const std::string& rule, const Json& step) {
         if (rule == "theorem" && !coefficients) {
             coefficients = theorem_coefficients(family, {}, step);
-            basis.theorem = true;
+            basis.theorem = Basis::Theorem::two_mixtures;
             return false;
         }
         require(rule == (coefficients ? "inverse" : "system"),

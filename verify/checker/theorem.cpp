@@ -1,5 +1,5 @@
 // The preconditions of the heat-flow theorem of docs/theory.md: for k distinct pairs (A, B), the series
-// exp(A·τ + B·τ²) are linearly independent up to τ^(2k - 2).
+// exp(A·τ + B·τ²) are linearly independent up to τ^(2k - 2). verify/proof/Rule.v proves what follows from them.
 #include "closed_form.hpp"
 #include "family_rules.hpp"
 #include "series.hpp"
