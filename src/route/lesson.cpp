@@ -1,6 +1,7 @@
 #include "lesson.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace rbar::route {
 
@@ -46,14 +47,18 @@ Var Lesson::losses(Pass& pass) const {
 }
 
 std::vector<int> some_of(int examples, int most) {
-    std::vector<int> chosen(std::min(examples, most));
-    std::iota(chosen.begin(), chosen.end(), 0);
-    if (examples <= most) return chosen;
-    // One from each stretch, at a random place: an even stride could meet only one of several alternating groups.
+    if (examples <= most) {
+        std::vector<int> all(examples);
+        std::iota(all.begin(), all.end(), 0);
+        return all;
+    }
+    // Floyd's sampling. An even stride would favour some of several alternating groups.
     Random random(0);
-    const auto start = [&](std::int64_t stretch) { return static_cast<int>(stretch * examples / most); };
-    for (int& i : chosen) i = start(i) + random.below(start(i + 1) - start(i));
-    return chosen;
+    std::set<int> chosen;
+    for (int last = examples - most; last < examples; ++last) {
+        if (!chosen.insert(random.below(last + 1)).second) chosen.insert(last);
+    }
+    return {chosen.begin(), chosen.end()};
 }
 
 }  // namespace rbar::route

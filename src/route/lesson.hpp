@@ -21,7 +21,7 @@ struct Lesson {
     Var losses(Pass& pass) const;
 };
 
-/// The numbers of at most `most` examples, spread over all of them.
+/// The numbers of at most `most` examples: a random choice, but the same in every call.
 std::vector<int> some_of(int examples, int most);
 
 }  // namespace rbar::route
