@@ -7,13 +7,13 @@
 #include <numeric>
 
 #include "fit/optimise/dense.hpp"
+#include "rbar/model/roles.hpp"
 
 namespace rbar {
 
 namespace {
 
 using Eigen::VectorXd;
-using Role = Coordinates::Role;
 
 constexpr std::size_t averaged_rows = 64;
 
@@ -30,11 +30,13 @@ Space::Space(const Model& model, const Dataset& data, Coordinates coordinates)
       names_(blank_.parameter_names()),
       data_(data) {
     names_.insert(names_.begin(), "beta0");
+    translates_.push_back(model.frozen.empty());
+    for (const auto& role : parameter_roles(model, blank_.d)) translates_.push_back(role.translates);
     if (model.expert.variance) variance_ = compile(blank_, *model.expert.variance);
     if (logarithmic_axis()) unit_variance_ = mean_variance(VectorXd::Zero(block()));
 }
 
-std::vector<int> Space::axes(Role role) const {
+std::vector<int> Space::axes(Coordinates::Role role) const {
     std::vector<int> found;
     for (int i = 0; i < block(); ++i) {
         if (axis(i).role == role) found.push_back(i);
@@ -42,13 +44,9 @@ std::vector<int> Space::axes(Role role) const {
     return found;
 }
 
-bool Space::translates(int index) const {
-    return model().frozen.empty() && axis(index).role == Role::gate && axis(index).linear;
-}
-
 bool Space::is_linear() const {
     return std::ranges::all_of(coordinates_.axes, [](const auto& one) {
-        return (one.linear || one.logarithmic) && one.role != Role::several;
+        return (one.linear || one.logarithmic) && one.role != Coordinates::Role::several;
     });
 }
 
@@ -128,10 +126,10 @@ VectorXd Space::scales(const VectorXd& point) const {
         const double variance =
             mean_variance(point.segment(j * block(), block())) / std::pow(coordinates_.response_scale, 2);
         for (int i = 0; variance > 0 && i < block(); ++i) {
-            if (axis(i).role == Role::mean)
+            if (axis(i).role == Coordinates::Role::mean)
                 all[j * block() + i] =
                     axis(i).linear ? 1 / std::sqrt(variance) : std::max(1.0, 1 / std::sqrt(variance));
-            if (axis(i).role == Role::variance && axis(i).linear && !axis(i).logarithmic)
+            if (axis(i).role == Coordinates::Role::variance && axis(i).linear && !axis(i).logarithmic)
                 all[j * block() + i] = 1 / variance;
         }
     }

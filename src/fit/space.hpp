@@ -21,7 +21,7 @@ public:
     /// "beta0", and then the parameters' coordinates.
     const Names& names() const { return names_; }
     /// Whether shifting this coordinate of every expert changes nothing.
-    bool translates(int index) const;
+    bool translates(int index) const { return translates_[index]; }
     /// Whether the model is linear in its parameters.
     bool is_linear() const;
     std::optional<int> logarithmic_axis() const;
@@ -44,6 +44,7 @@ private:
     Mixture blank_;
     Coordinates coordinates_;
     Names names_;
+    std::vector<bool> translates_;
     const Dataset& data_;
     std::optional<Evaluator> variance_;
     double unit_variance_ = 0;  ///< At a logarithmic coordinate of 0.

@@ -14,12 +14,10 @@ namespace {
 constexpr int shown_digits = 10;
 constexpr std::size_t max_formula_length = 200;
 
-std::string in_component(const std::string& name) { return latex_name(name, "j"); }
-
 std::string quadrature_latex(const Values& values, const Rational& variance) {
     Names settings;
     for (const auto& [name, value] : values)
-        settings.push_back("$" + in_component(name) + " = " + latex(value, in_component) + "$");
+        settings.push_back("$" + component_latex_name(name) + " = " + latex(value, component_latex_name) + "$");
     return fmt::format(
         "Let $z_{{j}}$ and $w_{{j}}$ be the nodes and the weights of the $m$-point Gauss--Hermite rule for the normal "
         "law with "
@@ -59,7 +57,7 @@ std::string tuples_latex(const Problem& problem, const Witness& witness) {
         for (end = i + 1; end < tuples.size() && tuples[end] == tuples[i];) ++end;
         runs.push_back(tuples[i] + (end > i + 1 ? fmt::format(" {} times", end - i) : ""));
     }
-    for (const std::string& name : columns) header.push_back(in_component(name));
+    for (const std::string& name : columns) header.push_back(component_latex_name(name));
     return fmt::format("Take, in order, $({})$ = {}, and any other unknown $0$.", join(header), join(runs));
 }
 

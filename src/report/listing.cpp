@@ -2,18 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "rbar/algebra/lists.hpp"
 #include "rbar/report/table.hpp"
 #include "report/json.hpp"
 
 namespace rbar {
 
 namespace {
-
-Names texts(const Polynomials& polynomials) {
-    Names all;
-    for (const Polynomial& p : polynomials) all.push_back(p.to_string());
-    return all;
-}
 
 /// The equations on the sums of the weights, and those of a plain system, belong to the monomial 1.
 std::string monomial(const Listing& listing, std::size_t index) {

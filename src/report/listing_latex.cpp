@@ -9,11 +9,9 @@ namespace {
 
 constexpr const char* continued = " \\\\\n&\\qquad ";
 
-std::string in_component(const std::string& name) { return latex_name(name, "j"); }
-
 std::string row_latex(const Problem& problem, const Row& row) {
     const bool weighted = problem.family().definition().weights != Definition::Weights::equal || problem.against() > 0;
-    const std::string body = join(latex_lines(row.polynomial, in_component), continued);
+    const std::string body = join(latex_lines(row.polynomial, component_latex_name), continued);
     const bool bare = row.polynomial.size() == 1 && !body.starts_with('-');
     const std::string series = problem.family().series_count() > 1 ? fmt::format("f_{{{}}},\\ ", row.series + 1) : "";
     return fmt::format("&\\sum_{{j=1}}^{{{}}} {}{}{} = 0 && [{}{}]", problem.components(),
@@ -38,7 +36,8 @@ std::string side_conditions(const Problem& problem) {
         clauses.emplace_back("the two mixtures differ");
     } else {
         Names options;
-        for (const std::string& name : definition.nontrivial) options.push_back("$" + in_component(name) + " \\ne 0$");
+        for (const std::string& name : definition.nontrivial)
+            options.push_back("$" + component_latex_name(name) + " \\ne 0$");
         clauses.push_back(join(options, " or ") + " for some $j$");
     }
     return "where " + join(clauses, " and ") + ".\n";

@@ -1,4 +1,5 @@
 #include "solve/evidence_json.hpp"
+#include "rbar/algebra/lists.hpp"
 
 namespace rbar {
 
@@ -8,12 +9,6 @@ Json texts(const Values& values) {
     Json table = Json::object();
     for (const auto& [name, value] : values) table[name] = value.to_string();
     return table;
-}
-
-Json texts(const Polynomials& polynomials) {
-    Json list = Json::array();
-    for (const Polynomial& p : polynomials) list.push_back(p.to_string());
-    return list;
 }
 
 Json cite(const Row& row) { return {{"series", row.series}, {"monomial", row.monomial}}; }

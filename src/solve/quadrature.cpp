@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "rbar/algebra/division.hpp"
+#include "rbar/algebra/hermite.hpp"
 #include "solve/curves.hpp"
 #include "solve/proposals.hpp"
 
@@ -11,14 +12,10 @@ namespace {
 
 /// The n-point Gauss rule of the normal law with variance v, on a curve. Its weights sum to 1.
 Component gauss_hermite(const Curve& curve, int n) {
-    // He and its associated polynomial q share one recurrence. At a root of He, the weight q/He' equals
-    // q²/(n!·v^(n-1)), which needs no inverse modulo He.
-    const Polynomial z = z_ring().generator(0), one = z_ring().constant(1);
-    Polynomial he = z, he_before = one, q = one, q_before(z_ring());
-    for (int k = 1; k < n; ++k) {
-        he_before = std::exchange(he, z * he - he_before * (curve.variance * k));
-        q_before = std::exchange(q, z * q - q_before * (curve.variance * k));
-    }
+    // At a root of He, the weight is q/He' for the associated polynomial q. That equals q²/(n!·v^(n-1)), which needs no
+    // inverse modulo He.
+    const Polynomial z = z_ring().generator(0);
+    const Polynomial he = hermite(z, n, curve.variance), q = hermite(z, n - 1, curve.variance, 1);
     return {divide(q * q, {he}).remainder / (factorial(n) * curve.variance.pow(n - 1)), curve.values, he};
 }
 

@@ -17,6 +17,7 @@ std::string latex_name(const std::string& name, const std::string& index = "");
 
 using LatexNamer = std::function<std::string(const std::string&)>;
 inline std::string plain_latex_name(const std::string& name) { return latex_name(name); }
+inline std::string component_latex_name(const std::string& name) { return latex_name(name, "j"); }
 
 std::string latex(const Rational& number);
 std::string latex(const Formula& formula, const LatexNamer& namer = plain_latex_name);

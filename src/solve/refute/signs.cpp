@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rbar/algebra/lists.hpp"
 #include "solve/refute/budget.hpp"
 #include "solve/refute/simplex.hpp"
 #include "solve/refute/tactics.hpp"
@@ -22,17 +23,6 @@ struct Column {
     Polynomial factor;
 };
 
-Polynomials monomials(const Ring& ring, const Indices& unknowns, int most) {
-    if (most < 0) return {};
-    Polynomials all{ring.constant(1)};
-    for (const int x : unknowns) {
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            if (all[i].degree() < most) all.push_back(all[i] * ring.generator(x));
-        }
-    }
-    return all;
-}
-
 void add_squares(const Case& state, const Indices& positives, int most, std::vector<Column>& columns) {
     Polynomial weight = state.ring().constant(1);
     for (const int index : positives) {
@@ -41,7 +31,7 @@ void add_squares(const Case& state, const Indices& positives, int most, std::vec
         weight *= p;
     }
     const auto add = [&](const Polynomial& base) { columns.push_back({weight * base * base, -1, positives, base}); };
-    const Polynomials terms = monomials(state.ring(), state.unknowns(), (most - weight.degree()) / 2);
+    const Polynomials terms = monomials_up_to(state.ring(), state.unknowns(), (most - weight.degree()) / 2);
     const Vector ratios =
         positives.empty() && terms.size() < 16 ? Vector{1, -1, 2, -2, {1, 2}, {-1, 2}} : Vector{1, -1};
     for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -56,7 +46,7 @@ std::vector<Column> columns_up_to(const Case& state, int most) {
     std::vector<Column> columns;
     const Indices unknowns = state.unknowns();
     for (const int index : state.live()) {
-        for (const Polynomial& m : monomials(state.ring(), unknowns, most - state.equation(index).degree())) {
+        for (const Polynomial& m : monomials_up_to(state.ring(), unknowns, most - state.equation(index).degree())) {
             if (columns.size() > max_columns) break;
             for (const Polynomial& factor : {m, -m})
                 columns.push_back({state.equation(index) * -factor, index, {}, factor});

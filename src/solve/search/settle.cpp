@@ -1,8 +1,11 @@
 #include "solve/search/settle.hpp"
 
+#include <numeric>
+
 #include <algorithm>
 
 #include "rbar/algebra/division.hpp"
+#include "rbar/algebra/lists.hpp"
 #include "rbar/algebra/recognise.hpp"
 #include "rbar/base/error.hpp"
 #include "solve/search/approximation.hpp"
@@ -16,11 +19,9 @@ constexpr std::size_t max_cofactor_terms = 200;
 /// The monomials of a ring up to a degree, or none if there are too many.
 Polynomials monomials(const Ring& ring, int degree) {
     if (degree < 0 || binomial(ring.size() + degree, degree) > static_cast<long>(max_cofactor_terms)) return {};
-    Polynomial linear = ring.constant(1);
-    for (int i = 0; i < ring.size(); ++i) linear += ring.generator(i);
-    Polynomials all;
-    for (const Term& term : linear.pow(degree).terms()) all.emplace_back(ring, std::vector<Term>{{1, term.monomial}});
-    return all;
+    std::vector<int> generators(ring.size());
+    std::iota(generators.begin(), generators.end(), 0);
+    return monomials_up_to(ring, generators, degree);
 }
 
 /// Cofactors with Σ cofactor·equation = p: by division, or else by linear algebra in low degrees.
