@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fit/optimise/dense.hpp"
+#include "rbar/base/statistics.hpp"
 #include "rbar/model/roles.hpp"
 
 namespace rbar {
@@ -114,8 +114,7 @@ double Space::mean_variance(const VectorXd& expert) const {
 
 double Space::gate_at_mean(const VectorXd& expert) const {
     std::vector<double> mean;
-    for (const std::vector<double>& column : data_.x)
-        mean.push_back(std::accumulate(column.begin(), column.end(), 0.0) / static_cast<double>(column.size()));
+    for (const std::vector<double>& column : data_.x) mean.push_back(mean_of(column));
     const VectorXd values = parameters(expert);
     return values[0] + compile(blank_, model().expert.gate)(values_at(mean, values));
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <map>
-#include <numeric>
+
+#include "rbar/base/statistics.hpp"
 
 namespace rbar {
 
@@ -21,15 +22,9 @@ std::vector<double> values_of(const Items& items, const Measure& measure) {
     return values;
 }
 
-std::optional<Quartiles> quartiles(std::vector<double> values) {
+std::optional<Quartiles> quartiles(const std::vector<double>& values) {
     if (values.empty()) return std::nullopt;
-    std::ranges::sort(values);
-    const auto at = [&](double share) {
-        const double place = share * static_cast<double>(values.size() - 1);
-        const auto below = static_cast<std::size_t>(place);
-        return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
-    };
-    return Quartiles{at(0.25), at(0.5), at(0.75)};
+    return Quartiles{quantile(values, 0.25), quantile(values, 0.5), quantile(values, 0.75)};
 }
 
 ScoreSummary summarise_scores(const std::vector<Score>& scores) {
@@ -138,11 +133,11 @@ RouterSummary summarise_router(const RouterRuns& router, const RouteResults& res
 std::optional<SeedMean> student_mean(const std::vector<double>& values) {
     if (values.empty()) return std::nullopt;
     const auto n = static_cast<double>(values.size());
-    SeedMean result{static_cast<int>(values.size()), std::accumulate(values.begin(), values.end(), 0.0) / n};
+    SeedMean result{static_cast<int>(values.size()), mean_of(values)};
     if (values.size() == 1) return result;
     double squares = 0;
     for (const double value : values) squares += (value - result.mean) * (value - result.mean);
-    const double half = quantile(boost::math::students_t(n - 1), 0.975) * std::sqrt(squares / (n - 1) / n);
+    const double half = boost::math::quantile(boost::math::students_t(n - 1), 0.975) * std::sqrt(squares / (n - 1) / n);
     result.low = result.mean - half;
     result.high = result.mean + half;
     return result;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "rbar/base/statistics.hpp"
 
 namespace rbar {
 
@@ -14,19 +15,6 @@ constexpr std::size_t least_replicates = 5;
 constexpr double widest_useful = 0.25;
 /// A smaller change between the halves is not called a drift, however certain it is.
 constexpr double least_drift = 0.05;
-
-double mean(const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-double quantile(std::vector<double> values, double level) {
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    if (values.empty()) return NAN;
-    std::ranges::sort(values);
-    const double place = level * static_cast<double>(values.size() - 1);
-    return std::lerp(values[static_cast<std::size_t>(place)], values[static_cast<std::size_t>(std::ceil(place))],
-                     place - std::floor(place));
-}
 
 Estimate estimate(double value, const std::vector<double>& resampled) {
     return {value, quantile(resampled, 0.025), quantile(resampled, 0.975)};
@@ -69,7 +57,7 @@ Trend measure_trend(const std::vector<Errors>& by_size, Random random) {
     }
     Trend trend;
     for (std::size_t i = 0; i < count; ++i) {
-        means[i] = mean(by_size[i].values);
+        means[i] = mean_of(by_size[i].values);
         medians.push_back(quantile(by_size[i].values, 0.5));
         trend.points.push_back({by_size[i].n, estimate(means[i], resampled[i]), medians[i], by_size[i].values.size()});
     }
