@@ -1,7 +1,5 @@
 #include "rbar/base/random.hpp"
 
-#include <Random123/philox.h>
-
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -13,9 +11,23 @@ namespace {
 /// Drawing numbers and deriving keys use different counters, so no key is ever an output.
 enum Purpose : std::uint64_t { drawing, deriving };
 
-std::array<std::uint64_t, 4> philox(const std::array<std::uint64_t, 2>& key, std::uint64_t counter, Purpose purpose) {
-    const auto block = r123::Philox4x64()({{counter, purpose, 0, 0}}, {{key[0], key[1]}});
-    return {block[0], block[1], block[2], block[3]};
+/// The high and the low word of a product.
+std::pair<std::uint64_t, std::uint64_t> multiply(std::uint64_t left, std::uint64_t right) {
+    const __uint128_t product = static_cast<__uint128_t>(left) * right;
+    return {static_cast<std::uint64_t>(product >> 64), static_cast<std::uint64_t>(product)};
+}
+
+/// Philox4x64-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011). It is
+/// written out because conda-forge does not have the authors' library, Random123.
+std::array<std::uint64_t, 4> philox(std::array<std::uint64_t, 2> key, std::uint64_t counter, Purpose purpose) {
+    std::array<std::uint64_t, 4> block{counter, purpose, 0, 0};
+    for (int round = 0; round < 10; ++round) {
+        const auto [high0, low0] = multiply(0xD2E7470EE14C6C93, block[0]);
+        const auto [high2, low2] = multiply(0xCA5A826395121157, block[2]);
+        block = {high2 ^ block[1] ^ key[0], low2, high0 ^ block[3] ^ key[1], low0};
+        key = {key[0] + 0x9E3779B97F4A7C15, key[1] + 0xBB67AE8584CAA73B};
+    }
+    return block;
 }
 
 }  // namespace

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <sstream>
 #include <vector>
+
+#include "support/tools.hpp"
 
 using namespace rbar;
 
@@ -32,6 +35,29 @@ TEST_CASE("the stream of seed 0 starts with the known answer of Philox4x64-10") 
     Random random(0);
     CHECK(random.bits() == 0x16554d9eca36314cU);
     CHECK(random.bits() == 0xdb20fe9d672d0fdcU);
+}
+
+TEST_CASE("a stream with keys equals NumPy's Philox") {
+    // NumPy adds 1 to the counter before each block.
+    const std::string script = R"(
+import numpy
+def words(key, counter, count):
+    return [int(word) for word in numpy.random.Philox(key=key, counter=(counter - 1) % 2**256).random_raw(count)]
+key = 2**64 - 59
+for part in (7, 2**63 + 1):
+    low, high = words(key, part + 2**64, 2)
+    key = low + 2**64 * high
+print(*words(key, 0, 100))
+)";
+    const test::Run numpy = test::run({test::python(), "-c", script});
+    REQUIRE_MESSAGE(numpy.code == 0, numpy.err);
+    std::istringstream words(numpy.out);
+    Random random(0xffffffffffffffc5U, {7, 0x8000000000000001U});
+    for (int i = 0; i < 100; ++i) {
+        std::uint64_t word = 0;
+        words >> word;
+        CHECK(random.bits() == word);
+    }
 }
 
 TEST_CASE("a stream depends on its seed and on each key, in order") {
