@@ -1,6 +1,7 @@
 #include "rbar/fit/sample.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "rbar/report/loss.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "rbar/study/replicate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "rbar/fit/distance.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

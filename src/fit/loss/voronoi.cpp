@@ -1,6 +1,7 @@
 #include "rbar/fit/voronoi.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
