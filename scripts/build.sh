@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Configures, builds and tests the presets of CMakePresets.json.
+# Configures and builds the presets of CMakePresets.json.
 
 build_directory() {
     if [[ $1 == release ]]; then echo "${root:?}/build"; else echo "$root/build-$1"; fi
@@ -13,17 +13,20 @@ options_are_on() {
 }
 
 # The stamp exists only after a configure that finished, and says where and how it ran. Without a matching stamp the
-# cache may be half-written or belong to another checkout, so it is thrown away.
+# cache may be half-written or belong to another checkout or toolchain, so it is thrown away.
 configure_unlocked() {
-    local preset=$1 directory stamp launcher="" option arguments=()
+    local preset=$1 directory stamp identity launcher="" option arguments=()
     shift
     directory=$(build_directory "$preset")
     stamp=$directory/.configured
     if have ccache; then launcher=ccache; fi
-    local identity="$root:$launcher"
+    identity="$root:$launcher$(conda_identity)"
 
     if [[ $(cat "$stamp" 2>/dev/null) != "$identity" || ! -f $directory/CMakeCache.txt ]]; then
         arguments+=(--fresh)
+        # Without its log, Ninja trusts none of the files that it made.
+        rm -rf "${directory:?}"/{.ninja_log,bin}
+        if in_conda; then check_conda_groups optional || say "building without them"; fi
     elif [[ -f $directory/build.ninja && ! $root/CMakePresets.json -nt $stamp ]] &&
         options_are_on "$directory/CMakeCache.txt" "$@"; then
         return
@@ -33,7 +36,7 @@ configure_unlocked() {
     done
 
     need_tools cmake
-    say "configuring $directory"
+    say "configuring $directory${conda_prefix:+ with the conda environment $conda_prefix}"
     rm -f "$stamp"
     cmake -S "$root" --preset "$preset" --log-level=WARNING "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" \
         "${arguments[@]}" || die "CMake could not configure the build"
@@ -63,9 +66,4 @@ build_product() {
     install_product_packages
     build release "rbar-cli rbar-verify"
     record_unneeded_packages
-}
-
-# run_tests PRESET [CTEST OPTION...]
-run_tests() {
-    (cd "$root" && ctest --preset "$1" --parallel "$(job_count)" --output-on-failure --no-tests=error "${@:2}")
 }

@@ -3,8 +3,8 @@
 
 : "${root:?the checkout, which ./run sets}"
 
-# Debian's packages install their modules for this interpreter, whichever python3 comes first on PATH.
-python() { /usr/bin/python3 "$@"; }
+# Packages install their modules for the toolchain's own interpreter, whichever python3 comes first on PATH.
+python() { "${conda_prefix:-/usr}/bin/python3" "$@"; }
 
 have() { command -v "$1" >/dev/null; }
 

@@ -64,6 +64,11 @@ install_missing() {
 }
 
 install_groups() {
+    if in_conda; then
+        need_conda_groups "$@"
+        return
+    fi
+    if [[ $(missing_from product) ]]; then protect_conda_build; fi
     absent_packages=$(missing_from "$@")
     if [[ $absent_packages ]] && debian_like; then
         set_up "$root/build/.packages.lock" install_missing "$@"
@@ -72,10 +77,14 @@ install_groups() {
 }
 
 install_product_packages() {
-    absent_packages=$(missing_from product)
-    if [[ $absent_packages && $absent_packages != "$(cat "$unneeded_record" 2>/dev/null)" ]]; then
-        install_groups product
+    if in_conda; then
+        need_conda_groups product
+        return
     fi
+    absent_packages=$(missing_from product)
+    [[ $absent_packages ]] || return 0
+    protect_conda_build
+    [[ $absent_packages == "$(cat "$unneeded_record" 2>/dev/null)" ]] || install_groups product
 }
 
 record_unneeded_packages() {
@@ -92,4 +101,5 @@ explain_absent_packages() {
         say "this system is not Debian-like. Install its equivalents of these Debian packages:"
         say "  $absent_packages"
     fi
+    say "without root, use conda-forge: see environment.yml, or run ./run conda"
 }

@@ -3,6 +3,7 @@
 
 #include "rbar/base/text.hpp"
 #include "support/answers.hpp"
+#include "support/tools.hpp"
 
 using namespace rbar::test;
 using nlohmann::json;
@@ -32,7 +33,7 @@ std::string singular(const Arguments& system, const std::string& more) {
 }
 
 std::string sympy(const Arguments& system, const std::string& more) {
-    return answer({"/usr/bin/python3"}, "system.py", exported("sympy", system).out + more);
+    return answer({python()}, "system.py", exported("sympy", system).out + more);
 }
 
 std::string plain(const std::string& lines) { return scratch_file("plain.toml", "[system]\n" + lines + "\n"); }
@@ -46,7 +47,7 @@ assert characteristic == "0" and not set(rest) & set("()/ ")
 found = sympy.solve([sympy.sympify(p) for p in rest.split(",")], sympy.symbols(names), dict=True)
 print(sum(all(value.is_real for value in point.values()) for point in found))
 )";
-    const Run result = run({"/usr/bin/python3", "-c", script}, exported("msolve", system).out);
+    const Run result = run({python(), "-c", script}, exported("msolve", system).out);
     return rbar::trim(result.out + result.err);
 }
 

@@ -7,6 +7,7 @@ repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
 export STATE=$work/state
+unset CONDA_PREFIX CONDA_EXE MAMBA_EXE
 checkout="$work/a checkout"
 passed=0
 failed=0
@@ -46,7 +47,7 @@ new_machine() {
     mock clang-tidy-16 true
     mock shellcheck true
 
-    cp -R "$repository"/{run,scripts,CMakePresets.json} "$checkout"
+    cp -R "$repository"/{run,scripts,CMakePresets.json,environment.yml} "$checkout"
     touch "$checkout/src/a file.cpp"
     printf '#!/bin/sh\nprintf "[%%s]" "$(pwd -P)" "$@" "$(cat)"\nexit "${RBAR_STATUS:-0}"\n' >"$checkout/src/rbar"
     chmod +x "$checkout/src/rbar"
@@ -55,7 +56,9 @@ cmake_minimum_required(VERSION 3.25)
 project(toy NONE)
 option(RBAR_TESTS "" OFF)
 option(RBAR_WERROR "" OFF)
-if(NOT EXISTS "$ENV{STATE}/installed/libflint-dev" AND NOT EXISTS "$ENV{STATE}/own-flint")
+file(WRITE "$ENV{STATE}/seen" "$ENV{PATH} $ENV{CXX} $ENV{LDFLAGS} $ENV{CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX}")
+if(NOT EXISTS "$ENV{STATE}/installed/libflint-dev" AND NOT EXISTS "$ENV{STATE}/own-flint"
+   AND NOT EXISTS "$ENV{CONDA_PREFIX}/conda-meta/libflint-1.0-h0.json")
   message(FATAL_ERROR "no FLINT")
 endif()
 file(GLOB sources CONFIGURE_DEPENDS src/*)
@@ -70,11 +73,12 @@ endforeach()
 if(RBAR_TESTS)
   enable_testing()
   add_test(NAME toy COMMAND sh -c "test ! -e \"$STATE/bug\"")
+  add_test(NAME proof/toy COMMAND sh -c "echo \"$RBAR_TESTS_WITHOUT\" >\"$STATE/proved-without\"")
 endif()
 END
 }
 
-start() { (cd "$work/else where" && PATH=$work/bin "$checkout/run" "$@" <<<"input"); }
+start() { (cd "$work/else where" && PATH=${CONDA_PREFIX:+$CONDA_PREFIX/bin:}$work/bin "$checkout/run" "$@" <<<"input"); }
 
 run() {
     status=0
@@ -142,8 +146,9 @@ check "they install once and build once" \
     test "$(cat "$work/err" "$work/other-err" | grep -c -e installing -e Compiling)" = 2
 check "root needs no sudo, and good lists no update" not called "^sudo\|update"
 
-run test
+RBAR_TESTS_WITHOUT=latex run test
 check "the tests pass" grep -q "100% tests passed" "$work/out"
+check "on Debian, none is left out" test "$(cat "$STATE/proved-without" 2>&1)$(grep 'left out' "$work/err")" = ""
 check "the tests install the lint" installed clang-tidy-16
 check "the lint finds sources without git" called "^clang-tidy-16 .*src/a file.cpp"
 check "the lint finds scripts without a suffix" called "^shellcheck .* \./run"
@@ -206,6 +211,84 @@ for obstacle in "rm $work/bin/sudo" "touch $STATE/no-sudo" "rm $work/bin/apt-get
     run
     check "after '$obstacle', a second call is silent" ran_silently
 done
+
+# new_environment PREFIX: with every package of environment.yml.
+new_environment() {
+    local name
+    mkdir -p "$1/conda-meta" "$1/bin"
+    sed -n '/^dependencies/,$s/^  - \([a-z0-9_-]*\).*/\1/p' "$repository/environment.yml" | while read -r name; do
+        : >"$1/conda-meta/$name-1.0-h0.json"
+    done
+}
+
+new_machine
+export CONDA_PREFIX=$STATE/mine
+new_environment "$CONDA_PREFIX"
+mv "$CONDA_PREFIX"/conda-meta/{fmt,fmt-other}-1.0-h0.json
+rm "$CONDA_PREFIX"/conda-meta/gnuplot-*
+run
+check "it names what an environment lacks" stopped_naming "conda install --prefix $CONDA_PREFIX .*conda-forge fmt$"
+touch "$CONDA_PREFIX/conda-meta/fmt-1.0-h0.json"
+run
+check "an environment builds without an optional package" printed "[input]"
+check "which is named" said "conda-forge gnuplot$"
+run
+check "a second call in it is silent" ran_silently
+run test
+check "the tests need the optional packages" stopped_naming "conda-forge gnuplot$"
+new_environment "$CONDA_PREFIX"
+mv "$CONDA_PREFIX"/conda-meta/gmp-{1,2}.0-h0.json
+run test
+check "an updated environment is built afresh" said Compiling
+check "its tests pass" grep -q "100% tests passed.* out of 1$" "$work/out"
+for part in "the lint" "the Coq proof" ".*LaTeX"; do
+    check "it says that it leaves out $part" said "left out: $part"
+done
+mkdir -p "$STATE/user-contrib/mathcomp/real_closed"
+printf '#!/bin/sh\necho "$STATE"\n' >"$CONDA_PREFIX/bin/coqc"
+chmod +x "$CONDA_PREFIX/bin/coqc"
+touch "$STATE/bug"
+run test
+check "a failing test fails the run in an environment" not exited 0
+check "only absent tools are left out" test "$(<"$STATE/proved-without")" = " latex"
+rm "$STATE/bug"
+run lint
+check "the lint is refused there" stopped_naming deactivate
+CONDA_PREFIX="" run
+check "a forgotten activation keeps the build" stopped_naming "made in the conda environment $CONDA_PREFIX"
+check "none of this calls apt or sudo" not called .
+
+CONDA_PREFIX=$STATE/base
+mkdir -p "$CONDA_PREFIX/conda-meta"
+touch "$CONDA_PREFIX"/conda-meta/{libflint,gmp,mpfr,fmt,zlib,cxx-compiler}-1.0-h0.json
+mv "$checkout/build" "$STATE/kept"
+CXX=x86_64-conda-linux-gnu-c++ LDFLAGS=-L$CONDA_PREFIX/lib CMAKE_PREFIX_PATH=$CONDA_PREFIX:/opt/own run
+check "an unrelated environment leaves the work to apt" installed libflint-dev
+check "and CMake sees nothing of it" test "$(<"$STATE/seen")" = "$work/bin   /opt/own "
+rm -r "$checkout/build"
+mv "$STATE/kept" "$checkout/build"
+run
+check "another toolchain is built afresh" said Compiling
+unset CONDA_PREFIX
+
+new_machine
+run conda
+check "./run conda needs a conda" stopped_naming "cannot find micromamba"
+new_environment "$STATE/solved"
+mock conda '
+    if [[ $1 == run ]]; then CONDA_PREFIX=$4 exec "${@:5}"; fi
+    [[ ! -e $STATE/offline ]] && cp -R "$STATE/solved" "$4"'
+touch "$STATE/offline"
+run conda
+check "it stops if the environment cannot be made" stopped_naming "could not install"
+rm "$STATE/offline"
+run conda --verbose
+check "it creates the environment" called "^conda env create --prefix $checkout/build-conda --file .*/environment.yml"
+check "and tests in it, with CTest's options" grep -q "Test command" "$work/out"
+: >"$STATE/calls"
+run conda
+check "a second call passes" exited 0
+check "and installs nothing" not called "^conda env\|apt-get\|sudo"
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

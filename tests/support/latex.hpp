@@ -5,11 +5,13 @@
 #include <filesystem>
 
 #include "support/programs.hpp"
+#include "support/tools.hpp"
 
 namespace rbar::test {
 
 /// The fragment must compile with amsmath and amsthm alone, and stay within the margins.
 inline void check_latex(const std::string& fragment) {
+    if (is_left_out("latex")) return;
     const std::string file = scratch_file(
         "paper.tex",
         "\\documentclass{article}\\usepackage{amsmath,amsthm}\\newtheorem{lemma}{Lemma}\n\\begin{document}\n" +

@@ -29,13 +29,14 @@ bool is_file(const fs::path& path) { return type_of(path) == fs::file_type::regu
 }
 
 std::string installed_digits() {
-    std::vector<fs::path> folders{"/usr/lib/python3/dist-packages"};
+    std::vector<fs::path> folders;
     if (const char* prefix = std::getenv("CONDA_PREFIX")) {  // NOLINT(concurrency-mt-unsafe): nothing sets a variable.
         std::error_code absent;
         for (const fs::path& entry : fs::directory_iterator(fs::path(prefix) / "lib", absent)) {
             if (entry.filename().string().starts_with("python")) folders.push_back(entry / "site-packages");
         }
     }
+    folders.emplace_back("/usr/lib/python3/dist-packages");
     for (const fs::path& folder : folders) {
         if (const fs::path file = folder / "sklearn/datasets/data/digits.csv.gz"; is_file(file)) return file;
     }

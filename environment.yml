@@ -1,0 +1,36 @@
+# Everything that rbar needs, without root: conda env create -f environment.yml && conda activate rbar
+# ./run reads the groups below to name what an environment lacks, so keep each package under its heading.
+name: rbar
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # product: to build rbar and its checker
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - libflint>=3
+  - gmp
+  - mpfr
+  - fmt
+  - cli11
+  - tomlplusplus
+  - nlohmann_json
+  - eigen>=3.4
+  - libboost-headers
+  - tbb-devel
+  - libhwy
+  - fast_float
+  - zlib
+  # optional: Groebner bases, figures, studies on many machines, and the digits for routing
+  - singular
+  - gnuplot
+  - openmpi
+  - scikit-learn
+  # test: for ./run test
+  - doctest
+  - numpy
+  - sympy
+  - z3-solver
+  - r-base
+  - r-jsonlite
