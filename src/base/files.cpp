@@ -2,15 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <array>
-#include <atomic>
 #include <cstring>
 #include <filesystem>
 
 #include "base/descriptor.hpp"
-#include "rbar/base/error.hpp"
+#include "rbar/base/drafts.hpp"
 
 namespace rbar {
 
@@ -18,28 +16,6 @@ namespace {
 
 [[noreturn]] void fail(const std::string& path, const char* action, int error) {
     throw InputError(fmt::format("{}: cannot {}: {}", path, action, std::strerror(error)));
-}
-
-bool write_all(const Descriptor& file, std::string_view content) {
-    while (!content.empty()) {
-        const ssize_t count = ::write(file.number(), content.data(), content.size());
-        if (count < 0 && errno != EINTR) return false;
-        if (count > 0) content.remove_prefix(count);
-    }
-    return true;
-}
-
-/// Where a chain of symbolic links ends. No file need exist there.
-std::string follow_links(const std::string& path) {
-    constexpr int max_links = 40;
-    std::filesystem::path target = path;
-    for (int i = 0; i <= max_links; ++i) {
-        std::error_code not_a_link;
-        const std::filesystem::path next = std::filesystem::read_symlink(target, not_a_link);
-        if (not_a_link) return target;
-        target = target.parent_path() / next;
-    }
-    fail(path, "write", ELOOP);
 }
 
 void append_utf8(std::string& text, unsigned code) {
@@ -89,42 +65,18 @@ void write_file(const std::string& path, std::string_view content) {
 }
 
 void write_file_in_pieces(const std::string& path, const std::function<void(const TextSink&)>& produce) {
-    const auto fill = [&](const Descriptor& file) {
-        produce([&](std::string_view piece) {
-            if (!write_all(file, piece)) fail(path, "write", errno);
-        });
-    };
-    // A device or a pipe cannot be replaced, and a link must stay a link.
-    std::error_code error;
-    if (std::filesystem::is_other(path, error)) {
-        const Descriptor device(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-        if (!device.is_open()) fail(path, "write", errno);
-        fill(device);
-        return;
-    }
-    const std::string target = follow_links(path);
-
-    static std::atomic<unsigned> counter;
-    const std::string draft = fmt::format("{}.{}-{}.part", target, ::getpid(), counter++);
-    Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file.is_open()) fail(path, "write", errno);
-    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.number(), old.st_mode & 0777);
-    try {
-        fill(file);
-        if (::fsync(file.number()) != 0 || !file.close() || ::rename(draft.c_str(), target.c_str()) != 0)
-            fail(path, "write", errno);
-    } catch (...) {
-        ::unlink(draft.c_str());
-        throw;
-    }
+    Drafts drafts;
+    drafts.add_in_pieces(path, produce);
+    drafts.publish();
 }
 
 void check_writable(const std::string& path) {
-    std::error_code error;
-    if (std::filesystem::is_directory(path, error)) fail(path, "write", EISDIR);
-    if (std::filesystem::is_other(path, error)) return;
-    const std::filesystem::path folder = std::filesystem::path(follow_links(path)).parent_path() / ".";
-    if (::access(folder.c_str(), W_OK | X_OK) != 0) fail(path, "write", errno);
+    // Opening a pipe would wait for its reader, and closing it would end the reader's input.
+    if (std::error_code error; !std::filesystem::is_other(path, error)) {
+        Drafts().add(path, "\n");
+    } else if (::access(path.c_str(), W_OK) != 0) {
+        throw WriteError(path, errno);
+    }
 }
 
 void make_folder(const std::string& path) {

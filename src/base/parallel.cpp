@@ -14,6 +14,8 @@
 #include <oneapi/tbb/task_arena.h>
 #endif
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -44,6 +46,21 @@ void run_copies(int copies, const std::function<void()>& work) {
 }
 #endif
 
+/// As many of the wanted threads as the address space has ample room for. oneTBB aborts if it cannot start one.
+std::size_t affordable(std::size_t wanted) {
+    constexpr std::size_t room_for_each = std::size_t{32} << 20;
+    static std::atomic<std::size_t> started = 1;
+    for (const std::size_t running = started; wanted > running; wanted = (wanted + running) / 2) {
+        const std::size_t bytes = wanted * room_for_each;
+        void* const room = ::mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (room == MAP_FAILED) continue;
+        ::munmap(room, bytes);
+        started = wanted;
+        break;
+    }
+    return wanted;
+}
+
 }  // namespace
 
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& body) {
@@ -64,7 +81,8 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
             }
         }
     };
-    const std::size_t copies = std::min<std::size_t>(count, threads > 0 ? std::min(threads, cores()) : cores());
+    const std::size_t copies =
+        affordable(std::min<std::size_t>(count, threads > 0 ? std::min(threads, cores()) : cores()));
     copies > 1 ? run_copies(static_cast<int>(copies), work) : work();
     if (failure) std::rethrow_exception(failure);
 }

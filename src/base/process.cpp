@@ -7,11 +7,14 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <functional>
 #include <system_error>
 
 #include "base/descriptor.hpp"
+#include "base/unfinished.hpp"
 
 namespace rbar {
 
@@ -20,6 +23,7 @@ namespace {
 constexpr std::size_t output_limit = std::size_t{1} << 29;
 
 int checked(int result) {
+    if (result < 0 && errno == ENOMEM) throw std::bad_alloc();
     if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot start a child process");
     return result;
 }
@@ -47,7 +51,14 @@ Descriptor make_input(const std::string& text) {
 /// Owns a child that leads its own process group.
 class Child {
 public:
-    explicit Child(pid_t id) : id_(id) { ::setpgid(id, id); }
+    /// The child runs `start`, which must not return.
+    explicit Child(const std::function<void()>& start) {
+        const std::lock_guard lock(unfinished().mutex);
+        id_ = checked(::fork());
+        if (id_ == 0) start();
+        ::setpgid(id_, id_);
+        unfinished().process_groups.insert(id_);
+    }
     ~Child() { finish(); }
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
@@ -63,6 +74,8 @@ public:
     int finish() {
         int status = 0;
         if (id_ == 0) return status;
+        const std::lock_guard lock(unfinished().mutex);
+        unfinished().process_groups.erase(id_);
         kill_group();
         while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
         }
@@ -71,7 +84,7 @@ public:
     }
 
 private:
-    pid_t id_;
+    pid_t id_ = 0;
 };
 
 /// Writes to `failure` if the program cannot be started, since no exit code is free to mean that.
@@ -82,8 +95,15 @@ private:
     bool ready = ::getppid() == parent && (options.folder.empty() || ::chdir(options.folder.c_str()) == 0);
     // A stream can already have its number if ours was closed. Then dup2 leaves its close-on-exec flag set.
     for (int i = 0; i < 3; ++i) ready = ready && ::dup2(streams[i], i) >= 0 && ::fcntl(i, F_SETFD, 0) == 0;
-    const rlimit memory{options.memory_limit, options.memory_limit};
-    if (options.memory_limit != 0) ::setrlimit(RLIMIT_AS, &memory);
+    if (rlimit memory{}; options.memory_limit != 0 && ::getrlimit(RLIMIT_AS, &memory) == 0) {
+        memory.rlim_cur = memory.rlim_max = std::min<rlim_t>(memory.rlim_cur, options.memory_limit);
+        ::setrlimit(RLIMIT_AS, &memory);
+    }
+    // What our program blocks or ignores for its own ends would be inherited.
+    sigset_t none;
+    sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    std::signal(SIGPIPE, SIG_DFL);
     if (ready) ::execvp(arguments[0], arguments);
     ::_exit(::write(failure, "!", 1) == 1 ? 127 : 126);
 }
@@ -112,10 +132,9 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
 
     const Descriptor input = make_input(options.input);
     Pipe out = make_pipe(), err = make_pipe(), failure = make_pipe();
-    const pid_t parent = ::getpid(), id = checked(::fork());
+    const pid_t parent = ::getpid();
     const std::array streams{input.number(), out.writer.number(), err.writer.number()};
-    if (id == 0) become(arguments.data(), options, streams, failure.writer.number(), parent);
-    Child child(id);
+    Child child([&] { become(arguments.data(), options, streams, failure.writer.number(), parent); });
     out.writer.close();
     err.writer.close();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "output.hpp"
 #include "progress.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/report/results.hpp"
@@ -32,7 +33,7 @@ class Compute : public Command {
         const Family family = system_.family(system_.definition());
         std::vector<Problem> problems;
         for (const int m : counts) problems.emplace_back(family, m, system_.against);
-        if (!folder_.empty()) make_folder(folder_);
+        prepare_folder(folder_);
 
         const std::vector<Bounds> results = compute_all(problems);
         print(json_ ? bounds_json(results, detail_) : bounds_text(results, detail_));
@@ -48,8 +49,10 @@ class Compute : public Command {
         for (const Problem& problem : problems) {
             progress.update(results.size(), fmt::format("m = {}", problem.m()));
             results.push_back(compute(problem, options.shared_among(problems.size() - results.size())));
-            if (folder_.empty()) continue;
-            for (const auto& [name, text] : certificates(results.back())) write_file(folder_ + "/" + name, text);
+            if (folder_.empty() || !all_saved()) continue;
+            save([&] {
+                for (const auto& [name, text] : certificates(results.back())) write_file(folder_ + "/" + name, text);
+            });
         }
         return results;
     }

@@ -1,5 +1,5 @@
+#include "output.hpp"
 #include "progress.hpp"
-#include "rbar/base/files.hpp"
 #include "rbar/report/derivation.hpp"
 #include "shared_options.hpp"
 
@@ -25,15 +25,17 @@ class Derive : public Command {
     }
 
     ExitCode run() override {
+        prepare_file(latex_file_);
+        prepare_file(system_file_);
         const Derivation derivation = analyse(read_model(find_source(model_), overrides_));
         print(json_ ? derivation_json(derivation, explain_) : derivation_text(derivation, explain_));
-        if (!latex_file_.empty()) write_file(latex_file_, derivation_latex(derivation));
+        if (!latex_file_.empty()) save(latex_file_, derivation_latex(derivation));
         const DerivedSystem& system = derivation.system;
         if (!system_file_.empty() && !system.definition) {
             warn(printable(system_file_) + " was not written, because there is no faithful system: " + system.obstacle);
             return undecided;
         }
-        if (!system_file_.empty()) write_file(system_file_, definition_toml(*system.definition, system.notes));
+        if (!system_file_.empty()) save(system_file_, definition_toml(*system.definition, system.notes));
         return derivation.verdict() == RateVerdict::undecided ? undecided : done;
     }
 

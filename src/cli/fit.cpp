@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "fit_options.hpp"
+#include "output.hpp"
 #include "progress.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/model/mixture_file.hpp"
@@ -47,7 +48,7 @@ class Fit : public Command {
         for (const std::string& warning : summary.warnings) warn("warning: " + printable(warning, 400));
         if (new_rows && predictions_to_.empty()) report.predictions = predict(summary.mixture, *new_rows);
         print(json_ ? fit_json(report) : fit_text(report));
-        if (!predictions_to_.empty()) write_predictions(predict(summary.mixture, *new_rows));
+        if (!predictions_to_.empty()) save([&] { write_predictions(predict(summary.mixture, *new_rows)); });
         if (!plot_.empty()) write_figure(fit_figure(summary.mixture, file.data), plot_);
         return summary.converged ? done : undecided;
     }
@@ -57,6 +58,7 @@ class Fit : public Command {
         if (!predictions_to_.empty() && predict_.empty()) throw InputError("--predictions-to needs --predict");
         if (predict_ == "-" && shared_.data == "-")
             throw InputError("DATA and --predict cannot both be standard input");
+        prepare_file(predictions_to_);
         if (!plot_.empty()) check_figure_path(plot_);
     }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "output.hpp"
 #include "progress.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/solve/certificate.hpp"
@@ -30,10 +31,11 @@ class Lemma : public Command {
     ExitCode run() override {
         if (!range_.empty()) overrides_.counts = Counts::parse(range_, "-m");
         const std::vector<Claim> claims = read_claims(find_source(file_), overrides_);
-        if (!folder_.empty()) make_folder(folder_);
+        prepare_folder(folder_);
+        prepare_file(latex_);
         const std::vector<Judgement> judgements = judge_all(claims);
         print(json_ ? judgements_json(judgements) : judgements_text(judgements));
-        if (!latex_.empty()) write_file(latex_, judgements_latex(judgements));
+        if (!latex_.empty()) save(latex_, judgements_latex(judgements));
         const auto any = [&](Judgement::Outcome outcome) {
             return std::any_of(judgements.begin(), judgements.end(),
                                [&](const Judgement& one) { return one.outcome == outcome; });
@@ -48,10 +50,11 @@ class Lemma : public Command {
         for (const Claim& claim : claims) {
             const auto on_start = [&](int m) { progress.update(judgements.size(), fmt::format("m = {}", m)); };
             judgements.push_back(judge(claim, options.shared_among(claims.size() - judgements.size()), on_start));
-            if (folder_.empty()) continue;
-            for (const auto& [name, text] : certificates(judgements.back())) {
-                write_file(fmt::format("{}/claim{}-{}", folder_, judgements.size(), name), text);
-            }
+            if (folder_.empty() || !all_saved()) continue;
+            save([&] {
+                for (const auto& [name, text] : certificates(judgements.back()))
+                    write_file(fmt::format("{}/claim{}-{}", folder_, judgements.size(), name), text);
+            });
         }
         return judgements;
     }

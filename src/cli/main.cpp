@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
+#include <sstream>
 
 #include "command.hpp"
+#include "endings.hpp"
+#include "output.hpp"
 #include "rbar/base/error.hpp"
 
 namespace rbar::cli {
@@ -90,14 +91,6 @@ void Parser::non_negative(const std::string& names, const std::string& placehold
 
 void Parser::require() { app_.get_options().back()->required(); }
 
-void print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-        throw InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-    }
-}
-
-void warn(std::string_view text) { std::fputs(fmt::format("rbar: {}\n", text).c_str(), stderr); }
-
 namespace {
 
 ExitCode dispatch(int argc, char** argv) {
@@ -124,7 +117,10 @@ ExitCode dispatch(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? done : bad_input;
+        std::ostringstream help;
+        const int code = app.exit(error, help);
+        print(help.str());
+        return code == 0 ? done : bad_input;
     }
     const auto chosen = std::find(known.begin(), known.end(), app.get_subcommands().front()->get_name());
     return commands[chosen - known.begin()].second->run();
@@ -137,13 +133,15 @@ ExitCode dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
     using namespace rbar::cli;
     try {
-        return dispatch(argc, argv);
+        prepare_endings();
+        const ExitCode code = dispatch(argc, argv);
+        check_printed();
+        return all_saved() ? code : bad_input;
     } catch (const rbar::InputError& error) {
         warn(error.what());
         return bad_input;
     } catch (const std::bad_alloc&) {
-        warn("out of memory");
-        return undecided;
+        end_out_of_memory();
     } catch (const std::exception& error) {
         warn(std::string("internal error: ") + error.what());
         return internal_error;

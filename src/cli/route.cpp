@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "output.hpp"
 #include "progress.hpp"
 #include "rbar/base/error.hpp"
-#include "rbar/base/files.hpp"
 #include "route_tasks.hpp"
 
 namespace rbar::cli {
@@ -58,15 +58,13 @@ class Route : public Command {
         read_training();
         tasks_.read(comparison_);
         comparison_.routers = routers();
+        check_comparison(comparison_);
         if (!folder_.empty()) prepare_route_folder(folder_);
-        if (!plot_.empty()) {
-            check_figure_path(plot_);
-            check_writable(plot_);
-        }
+        if (!plot_.empty()) check_figure_path(plot_);
         const RouteResults results = summarise_routers(comparison_, train());
         print(json_ ? route_json(results) : route_text(results));
         warn_of_idle_options(results);
-        if (!folder_.empty()) write_route_files(results, folder_);
+        if (!folder_.empty()) save([&] { write_route_files(results, folder_); });
         if (!plot_.empty()) write_figure(route_figure(results), plot_);
         std::size_t failed = 0;
         for (const RouterSummary& summary : results.summaries) failed += summary.failed;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "command.hpp"
+#include "output.hpp"
 #include "rbar/base/csv.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/model/mixture_file.hpp"
@@ -15,6 +16,11 @@ namespace rbar::cli {
 namespace {
 
 constexpr double max_numbers = 2e8;
+
+void print_piece(std::string_view piece) {
+    print(piece);
+    check_printed();
+}
 
 class Sample : public Command {
     void declare(Parser& parser) override {
@@ -32,13 +38,14 @@ class Sample : public Command {
         const Source source = find_source(mixture_);
         const Mixture mixture = read_mixture(source, settings_);
         const std::size_t n = rows(mixture.covariate_names().size() + 1);
+        if (output_ != "-") prepare_file(output_);
         const Dataset data = at_place(printable(source.origin), [&] { return sample(mixture, n, Random(seed_)); });
         Names names = data.covariate_names;
         names.push_back(data.response_name);
         std::vector<std::span<const double>> columns(data.x.begin(), data.x.end());
         columns.emplace_back(data.y);
         const auto produce = [&](const TextSink& sink) { write_csv(names, columns, sink); };
-        output_.empty() || output_ == "-" ? produce(print) : write_file_in_pieces(output_, produce);
+        output_.empty() || output_ == "-" ? produce(print_piece) : write_file_in_pieces(output_, produce);
         return done;
     }
 

@@ -1,5 +1,5 @@
+#include "output.hpp"
 #include "progress.hpp"
-#include "rbar/base/files.hpp"
 #include "rbar/report/results.hpp"
 #include "rbar/solve/certificate.hpp"
 #include "shared_options.hpp"
@@ -23,10 +23,11 @@ class Solve : public Command {
     ExitCode run() override {
         const Definition definition = system_.definition();
         const Question question{definition, order_.problem(system_, definition), order_.r};
+        prepare_file(file_);
         const Verdict verdict = decide(question);
         print(json_ ? verdict_json(question, verdict, digits_) : verdict_text(question, verdict, digits_));
         if (std::holds_alternative<Undecided>(verdict)) return undecided;
-        if (!file_.empty()) write_file(file_, certificate(question, verdict));
+        if (!file_.empty()) save(file_, certificate(question, verdict));
         return done;
     }
 

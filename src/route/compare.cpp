@@ -94,15 +94,23 @@ void check(const Comparison& comparison) {
     }
 }
 
-/// Keeps only the first map of a run that did not fail. Called as runs end, it also bounds the memory of many seeds.
-void keep_first_map(std::vector<RouteRun>& runs) {
-    bool kept = false;
-    for (RouteRun& run : runs) {
-        if (run.failure || std::exchange(kept, true)) run.map.reset();
+/// Keeps only the map of the first run that did not fail, which bounds the memory of many seeds. `holder` is the run
+/// that has it so far, and `ended` has just been stored.
+void keep_first_map(std::vector<RouteRun>& runs, std::optional<int>& holder, int ended) {
+    if (runs[ended].failure || (holder && *holder < ended)) {
+        runs[ended].map.reset();
+        return;
     }
+    if (holder) runs[*holder].map.reset();
+    holder = ended;
 }
 
 }  // namespace
+
+void check_comparison(const Comparison& comparison) {
+    check(comparison);
+    for (const std::string& router : comparison.routers) settings_for(router, comparison);
+}
 
 std::vector<RouterRuns> compare_routers(const Comparison& comparison) {
     check(comparison);
@@ -112,6 +120,7 @@ std::vector<RouterRuns> compare_routers(const Comparison& comparison) {
     }
     const std::size_t total = results.size() * comparison.seeds;
     std::size_t finished = 0;
+    std::vector<std::optional<int>> map_holders(results.size());
     std::mutex mutex;
     // Seed by seed, so that a time limit leaves the routers with the same seeds.
     parallel_for(total, comparison.threads, [&](std::size_t job) {
@@ -120,7 +129,7 @@ std::vector<RouterRuns> compare_routers(const Comparison& comparison) {
         RouteRun run = run_one(comparison, router.settings, comparison.first_seed + index);
         const std::lock_guard lock(mutex);
         router.runs[index] = std::move(run);
-        keep_first_map(router.runs);
+        keep_first_map(router.runs, map_holders[job % results.size()], index);
         if (comparison.on_progress) comparison.on_progress(++finished, total);
     });
     return results;

@@ -60,6 +60,8 @@ private:
             if (!done()) work();
         } catch (const LimitError& error) {
             bounds_.reason = error.what();
+        } catch (const std::bad_alloc&) {
+            bounds_.reason = "out of memory";
         }
         if (bounds_.refutation && refuted() <= solved()) throw std::logic_error("a witness contradicts a refutation");
     }

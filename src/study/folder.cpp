@@ -5,12 +5,11 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 
 #include "base/descriptor.hpp"
-#include "rbar/base/files.hpp"
+#include "rbar/base/drafts.hpp"
 #include "study/identity.hpp"
 
 namespace rbar {
@@ -22,8 +21,15 @@ using nlohmann::json;
 
 constexpr int version = 1;
 
+fs::directory_iterator entries(const std::string& folder) {
+    std::error_code error;
+    fs::directory_iterator first(folder, error);
+    if (error) throw InputError(fmt::format("{}: cannot read: {}", printable(folder), error.message()));
+    return first;
+}
+
 void check_is_unused(const std::string& path) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+    for (const fs::directory_entry& entry : entries(path)) {
         const std::string name = entry.path().filename();
         const bool ours = name == "fits" || name == "figures" || name == "fits.csv" || name == "results.json" ||
                           name == "slopes.tex" || name == "report.html";
@@ -91,6 +97,7 @@ struct StudyFolder::Journal {
 StudyFolder::StudyFolder(const Study& study, std::string path, const std::string& writer)
     : path_(std::move(path)), fits_(study.fits()) {
     make_folder(path_);
+    check_folder_writable(path_);
     const std::string file = path_ + "/study.json";
     const json wanted = identity(study);
     if (!fs::exists(file)) {
@@ -104,15 +111,14 @@ StudyFolder::StudyFolder(const Study& study, std::string path, const std::string
     const std::string name = path_ + "/fits/" + writer + ".jsonl";
     journal_.reset(
         new Journal{name, {}, Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666))});
-    if (!journal_->file.is_open())
-        throw InputError(fmt::format("{}: cannot write: {}", printable(name), std::strerror(errno)));
+    if (!journal_->file.is_open()) throw WriteError(name, errno);
 }
 
 StudyFolder::~StudyFolder() = default;
 
 std::map<std::size_t, FitRecord> StudyFolder::records() const {
     std::map<std::size_t, FitRecord> all;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path_ + "/fits")) {
+    for (const fs::directory_entry& entry : entries(path_ + "/fits")) {
         std::ifstream file(entry.path());
         for (std::string line; entry.path().extension() == ".jsonl" && std::getline(file, line);) {
             if (auto record = line.empty() ? std::nullopt : parse_record(line); record && record->fit < fits_)
@@ -126,10 +132,7 @@ void StudyFolder::store(const FitRecord& record) {
     // The line break comes first, so that a line that was cut short cannot spoil the next.
     const std::string line = "\n" + record_line(record);
     const std::lock_guard lock(journal_->mutex);
-    errno = ENOSPC;
-    if (::write(journal_->file.number(), line.data(), line.size()) != std::ssize(line)) {
-        throw InputError(fmt::format("{}: cannot write: {}", printable(journal_->path), std::strerror(errno)));
-    }
+    if (!journal_->file.write(line)) throw WriteError(journal_->path, errno);
 }
 
 }  // namespace rbar

@@ -102,8 +102,10 @@ struct RouterRuns {
     std::vector<RouteRun> runs;  ///< One for each seed, in order.
 };
 
-/// Trains each router on each seed. Throws InputError, before any training, for an unknown router, k > M, tasks that
-/// do not fit each other, or a network past the limits.
+/// Throws InputError for an unknown router, k > M, tasks that do not fit each other, or a network past the limits.
+void check_comparison(const Comparison& comparison);
+
+/// Trains each router on each seed, after `check_comparison`.
 std::vector<RouterRuns> compare_routers(const Comparison& comparison);
 
 }  // namespace rbar

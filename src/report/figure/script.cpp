@@ -195,7 +195,7 @@ std::string terminal(const std::string& format, int columns, int rows) {
 
 }  // namespace
 
-GnuplotJob gnuplot_job(const Figure& figure, const std::string& file_name, const std::string& format) {
+GnuplotJob gnuplot_job(const Figure& figure, const std::string& data_path, const std::string& format) {
     const int count = std::max(1, static_cast<int>(figure.panels.size()));
     const int columns = std::clamp(figure.columns, 1, count), rows = (count + columns - 1) / columns;
     Writer writer;
@@ -206,7 +206,7 @@ GnuplotJob gnuplot_job(const Figure& figure, const std::string& file_name, const
         "set key below horizontal Left reverse samplen 2 width -0.5 height 0.4\n"
         "set xtics offset 0, 0.3\nset xlabel offset 0, 0.7\nset ytics offset 0.4, 0\nset title offset 0, -0.4\n"
         "set multiplot layout {},{}{}\n",
-        terminal(format, columns, rows), literal("./" + file_name + ".dat"), rows, columns,
+        terminal(format, columns, rows), literal(data_path), rows, columns,
         figure.title.empty() ? "" : " title " + label(figure.title) + " noenhanced");
     for (const Panel& panel : figure.panels) writer.add(panel);
     writer.job.script += "unset multiplot\n";

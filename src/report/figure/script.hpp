@@ -8,7 +8,7 @@ struct GnuplotJob {
     std::string script, data;
 };
 
-/// The script reads `file_name`.dat, and draws to standard output in the format of the extension: svg, pdf or png.
-GnuplotJob gnuplot_job(const Figure& figure, const std::string& file_name, const std::string& format);
+/// The script reads its data from `data_path`, and draws to standard output in this format: svg, pdf or png.
+GnuplotJob gnuplot_job(const Figure& figure, const std::string& data_path, const std::string& format);
 
 }  // namespace rbar

@@ -1,3 +1,5 @@
+#include "report/figure/write.hpp"
+
 #include <fmt/core.h>
 
 #include <cctype>
@@ -23,10 +25,7 @@ std::string format_of(const std::string& path) {
 
 /// It ignores the user's start-up file, so that the figure depends on the script alone.
 std::string run_gnuplot(const std::string& script, const std::string& path) {
-    const std::string folder = std::filesystem::path(path).parent_path();
-    if (std::error_code error; !folder.empty() && !std::filesystem::is_directory(folder, error))
-        throw InputError(printable(path) + ": cannot write: there is no such folder");
-    ProcessResult result = run_process({"gnuplot", "--default-settings"}, {script, folder, Deadline::after(120)});
+    ProcessResult result = run_process({"gnuplot", "--default-settings"}, {script, "", Deadline::after(120)});
     if (result.end == ProcessResult::End::missing)
         throw InputError(printable(path) +
                          ": figures need gnuplot, which is not on the PATH; on Debian, install gnuplot-nox");
@@ -43,15 +42,24 @@ std::string run_gnuplot(const std::string& script, const std::string& path) {
 
 void check_figure_path(const std::string& path) {
     format_of(path);
+    for (const char* suffix : {"", ".dat", ".gp"}) check_writable(path + suffix);
     run_gnuplot("", path);
 }
 
+std::string draft_figure(const Figure& figure, const std::string& path, Drafts& drafts) {
+    const std::string format = format_of(path), name = std::filesystem::path(path).filename();
+    const GnuplotJob job = gnuplot_job(figure, "./" + name + ".dat", format);
+    const std::string data = std::filesystem::absolute(drafts.add(path + ".dat", job.data));
+    drafts.add(path + ".gp", job.script);
+    std::string drawing = run_gnuplot(gnuplot_job(figure, data, format).script, path);
+    drafts.add(path, drawing);
+    return drawing;
+}
+
 void write_figure(const Figure& figure, const std::string& path) {
-    check_figure_path(path);
-    const GnuplotJob job = gnuplot_job(figure, std::filesystem::path(path).filename(), format_of(path));
-    write_file(path + ".dat", job.data);
-    write_file(path + ".gp", job.script);
-    write_file(path, run_gnuplot(job.script, path));
+    Drafts drafts;
+    draft_figure(figure, path, drafts);
+    drafts.publish();
 }
 
 }  // namespace rbar

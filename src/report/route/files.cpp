@@ -1,5 +1,5 @@
-#include "rbar/base/files.hpp"
 #include "rbar/report/route.hpp"
+#include "report/figure/write.hpp"
 
 namespace rbar {
 
@@ -12,13 +12,15 @@ void prepare_route_folder(const std::string& folder) {
 }
 
 void write_route_files(const RouteResults& results, const std::string& folder) {
-    write_file(folder + "/results.json", route_json(results));
-    write_file(folder + "/results.txt", route_text(results));
+    Drafts drafts;
+    drafts.add(folder + "/results.json", route_json(results));
+    drafts.add(folder + "/results.txt", route_text(results));
     const Figure learning = learning_figure(results), routing = routing_figure(results);
     for (const char* extension : {".svg", ".png"}) {
-        write_figure(learning, folder + "/learning" + extension);
-        write_figure(routing, folder + "/routing" + extension);
+        draft_figure(learning, folder + "/learning" + extension, drafts);
+        draft_figure(routing, folder + "/routing" + extension, drafts);
     }
+    drafts.publish();
 }
 
 }  // namespace rbar

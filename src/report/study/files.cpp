@@ -1,22 +1,37 @@
+#include "report/figure/write.hpp"
 #include "report/study/outputs.hpp"
 
 namespace rbar {
 
+namespace {
+
+/// Adds each figure to `drawn` once its files are in place.
+void write_figures(const StudyResults& results, const std::string& folder, std::vector<StudyFigure>& drawn) {
+    for (StudyFigure& one : study_figures(results)) {
+        const std::string stem = folder + "/" + one.name;
+        Drafts drafts;
+        one.svg = draft_figure(one.figure, stem + ".svg", drafts);
+        draft_figure(one.figure, stem + ".pdf", drafts);
+        drafts.publish();
+        drawn.push_back(std::move(one));
+    }
+}
+
+}  // namespace
+
 Names write_study_files(const StudyResults& results, const std::string& folder) {
-    write_file_in_pieces(folder + "/fits.csv", [&](const TextSink& sink) { study_csv(results, sink); });
-    write_file(folder + "/results.json", study_json(results));
-    write_file(folder + "/slopes.tex", study_latex(results));
+    Drafts drafts;
+    drafts.add_in_pieces(folder + "/fits.csv", [&](const TextSink& sink) { study_csv(results, sink); });
+    drafts.add(folder + "/results.json", study_json(results));
+    drafts.add(folder + "/slopes.tex", study_latex(results));
+    drafts.publish();
+    make_folder(folder + "/figures");
     Names warnings;
     std::vector<StudyFigure> drawn;
     try {
-        for (StudyFigure& one : study_figures(results)) {
-            make_folder(folder + "/figures");
-            const std::string stem = folder + "/figures/" + one.name;
-            write_figure(one.figure, stem + ".svg");
-            one.svg = read_file(stem + ".svg", 1 << 28);
-            drawn.push_back(one);
-            write_figure(one.figure, stem + ".pdf");
-        }
+        write_figures(results, folder + "/figures", drawn);
+    } catch (const WriteError&) {
+        throw;
     } catch (const InputError& error) {
         warnings.push_back(error.what() + std::string(". All else was written, and the same command adds the figures"));
     }

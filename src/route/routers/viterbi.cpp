@@ -1,6 +1,7 @@
 #include <map>
 
 #include "controllers.hpp"
+#include "rbar/base/deadline.hpp"
 
 namespace rbar::route {
 
@@ -30,6 +31,7 @@ private:
         Matrix best = costs(step);
         drawing_ = true;
         for (int draw = 0; draw < draws_; ++draw) {
+            check_deadline();
             const Matrix cost = costs(step);
             for (Eigen::Index i = 0; i < best.rows(); ++i) {
                 if (!(cost(i, 0) < best(i, 0))) continue;

@@ -2,6 +2,7 @@
 
 #include <Eigen/LU>
 
+#include "rbar/base/deadline.hpp"
 #include "rbar/base/error.hpp"
 #include "rbar/route/task.hpp"
 
@@ -57,6 +58,7 @@ std::vector<Cluster> draw_clusters(int count, int dimensions, Random& random) {
     const Eigen::MatrixXd means = rotation(dimensions, random) * centred_means(count, dimensions);
     std::vector<Cluster> clusters;
     for (int c = 0; c < count; ++c) {
+        check_deadline();
         Eigen::MatrixXd map = Eigen::MatrixXd::Zero(dimensions, dimensions);
         if (c % 2 == 0 && dimensions > 1) {
             map = rotation(dimensions, random);
@@ -73,6 +75,7 @@ Examples draw_examples(std::span<const Cluster> clusters, int each, Random& rand
     std::vector<float> inputs;
     const int count = static_cast<int>(clusters.size());
     for (int i = 0; i < each * count; ++i) {
+        check_deadline();
         const Cluster& cluster = clusters[i % count];
         const Eigen::VectorXf x =
             (cluster.mean + normal_vector(static_cast<int>(cluster.mean.size()), random)).cast<float>();

@@ -1,0 +1,15 @@
+#pragma once
+
+namespace rbar::cli {
+
+/// Makes the program end cleanly on a signal or when memory runs out, and turns the signals of a failed write into
+/// errors. Call it first, before any thread starts.
+void prepare_endings();
+
+/// Says so, and ends the program as undecided. It allocates nothing.
+[[noreturn]] void end_out_of_memory();
+
+/// Ends quietly by SIGPIPE, as a pipeline expects. It returns if the program was started with that signal ignored.
+void end_by_closed_pipe();
+
+}  // namespace rbar::cli

@@ -1,0 +1,62 @@
+#include "output.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "command.hpp"
+#include "endings.hpp"
+#include "rbar/base/drafts.hpp"
+
+namespace rbar::cli {
+
+namespace {
+
+int print_error = 0;
+bool save_failed = false;
+
+}  // namespace
+
+void print(std::string_view text) {
+    if (print_error != 0) return;
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+        print_error = errno;
+}
+
+void warn(std::string_view text) { std::fputs(fmt::format("rbar: {}\n", text).c_str(), stderr); }
+
+void check_printed() {
+    if (print_error == 0) return;
+    if (print_error == EPIPE) end_by_closed_pipe();
+    throw InputError(fmt::format("cannot write to standard output: {}", std::strerror(print_error)));
+}
+
+bool save(const std::function<void()>& write) {
+    try {
+        write();
+        return true;
+    } catch (const InputError& error) {
+        warn(error.what());
+        save_failed = true;
+        return false;
+    }
+}
+
+bool save(const std::string& path, std::string_view content) {
+    return save([&] { write_file(path, content); });
+}
+
+bool all_saved() { return !save_failed; }
+
+void prepare_folder(const std::string& path) {
+    if (path.empty()) return;
+    make_folder(path);
+    check_folder_writable(path);
+}
+
+void prepare_file(const std::string& path) {
+    if (!path.empty()) check_writable(path);
+}
+
+}  // namespace rbar::cli
