@@ -1,57 +1,36 @@
 cmake_minimum_required(VERSION 3.25)
-project(rbar VERSION 0.1.0 LANGUAGES CXX)
+# The version is kept in the checker's folder, because a referee may have that folder alone.
+file(STRINGS verify/checker/version.txt version LIMIT_COUNT 1)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS verify/checker/version.txt)
+project(rbar VERSION ${version} LANGUAGES CXX
+        DESCRIPTION "Convergence rates for mixtures of experts, with certificates")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+# A project that includes this one gets the library, and nothing else.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  if(NOT DEFINED RBAR_MPI)
+    set(RBAR_MPI ON)
+  endif()
+  include("${PROJECT_SOURCE_DIR}/cmake/Library.cmake")
+  return()
+endif()
 
 option(RBAR_TESTS "Build the tests" OFF)
 option(RBAR_MPI "Let studies run under MPI, if it is found" ON)
 option(RBAR_WERROR "Treat warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
-
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${RBAR_WERROR}>:-Werror>)
 
-find_package(FLINT REQUIRED)
+include(Library)
+
 find_package(CLI11 REQUIRED)
-find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-
-include(Catalogue)
-rbar_embed_catalogue("${PROJECT_BINARY_DIR}/generated/catalogue.inc")
-
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(rbar STATIC ${library_sources})
-add_library(rbar::rbar ALIAS rbar)
-target_compile_features(rbar PUBLIC cxx_std_20)
-target_include_directories(rbar PUBLIC include PRIVATE src "${PROJECT_BINARY_DIR}/generated")
-target_include_directories(rbar SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")
-target_link_libraries(rbar PRIVATE Boost::headers Eigen3::Eigen FastFloat::fast_float FLINT::FLINT fmt::fmt hwy::hwy
-                                   nlohmann_json::nlohmann_json TBB::tbb Threads::Threads tomlplusplus::tomlplusplus
-                                   ZLIB::ZLIB)
-
-if(RBAR_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI QUIET COMPONENTS CXX)
-endif()
-if(RBAR_MPI AND MPI_FOUND)
-  set_source_files_properties(src/study/cluster.cpp PROPERTIES COMPILE_DEFINITIONS RBAR_HAS_MPI)
-  target_link_libraries(rbar PRIVATE MPI::MPI_CXX)
-endif()
-
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(rbar-cli ${cli_sources})
 set_target_properties(rbar-cli PROPERTIES OUTPUT_NAME rbar)
@@ -62,8 +41,15 @@ add_executable(bench-kernels EXCLUDE_FROM_ALL bench/kernels.cpp)
 target_include_directories(bench-kernels PRIVATE . src)
 target_link_libraries(bench-kernels PRIVATE rbar Eigen3::Eigen fmt::fmt hwy::hwy)
 
+# The example is a project of its own. This target gives clang-tidy its compile command.
+add_executable(example-library EXCLUDE_FROM_ALL examples/library/main.cpp)
+target_link_libraries(example-library PRIVATE rbar)
+
 add_subdirectory(verify/checker)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+
+include(Install)
+include(Debian)
 
 if(RBAR_TESTS)
   enable_testing()

@@ -1,6 +1,8 @@
 # This folder is also a project of its own: cmake -S . -B build && cmake --build build
 cmake_minimum_required(VERSION 3.16)
-project(rbar-verify LANGUAGES CXX)
+file(STRINGS version.txt version LIMIT_COUNT 1)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS version.txt)
+project(rbar-verify VERSION ${version} LANGUAGES CXX)
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -28,6 +30,7 @@ target_link_libraries(rbar-checker PUBLIC ${CHECKER_ARB} ${CHECKER_FLINT} ${CHEC
                                    PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(rbar-verify main.cpp)
+target_compile_definitions(rbar-verify PRIVATE RBAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rbar-verify PRIVATE rbar-checker)
 
 foreach(target rbar-checker rbar-verify)

@@ -1,0 +1,52 @@
+# Defines the library, rbar::rbar.
+find_package(FLINT REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+include(Catalogue)
+rbar_embed_catalogue("${PROJECT_BINARY_DIR}/generated/catalogue.inc")
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(rbar STATIC ${library_sources})
+add_library(rbar::rbar ALIAS rbar)
+target_compile_features(rbar PUBLIC cxx_std_20)
+target_include_directories(rbar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                PRIVATE src "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(rbar SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")
+
+# toml++ is a shared library on Debian, and may be headers alone elsewhere.
+get_target_property(toml_type tomlplusplus::tomlplusplus TYPE)
+set(links_toml OFF)
+
+# Headers alone are marked BUILD_INTERFACE, so that users of the installed library do not need them. All the others
+# are also named in rbarConfig.cmake.in and Debian.cmake.
+target_link_libraries(rbar PRIVATE
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:FastFloat::fast_float>
+  FLINT::FLINT fmt::fmt hwy::hwy $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> TBB::tbb Threads::Threads ZLIB::ZLIB)
+if(NOT toml_type STREQUAL "INTERFACE_LIBRARY")
+  set(links_toml ON)
+  target_link_libraries(rbar PRIVATE tomlplusplus::tomlplusplus)
+else()
+  target_link_libraries(rbar PRIVATE $<BUILD_INTERFACE:tomlplusplus::tomlplusplus>)
+endif()
+
+set(links_mpi OFF)
+if(RBAR_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(RBAR_MPI AND MPI_FOUND)
+  set(links_mpi ON)
+  set_source_files_properties(src/study/cluster.cpp PROPERTIES COMPILE_DEFINITIONS RBAR_HAS_MPI)
+  target_link_libraries(rbar PRIVATE MPI::MPI_CXX)
+endif()
