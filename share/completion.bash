@@ -20,7 +20,7 @@ _rbar_catalogue() {
 }
 
 # The choices are the single words that a description lists, outside brackets and between commas or after a colon.
-_rbar_choices() { sed 's/([^)]*)//g' <<<"$1" | tr ',:' '\n' | grep -Ex ' *[a-z][a-z0-9-]* *'; }
+_rbar_choices() { sed -e 's/([^)]*)//g' -e 's/[,:]/\n/g' <<<"$1" | grep -Ex ' *[a-z][a-z0-9-]* *'; }
 
 # _rbar_value PROGRAM "PLACEHOLDER<TAB>DESCRIPTION" WORD
 _rbar_value() {

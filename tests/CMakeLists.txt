@@ -33,3 +33,7 @@ endif()
 add_test(NAME scripts/run COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_test.sh")
 add_test(NAME proof/coq COMMAND bash "${PROJECT_SOURCE_DIR}/verify/proof/check.sh")
 add_test(NAME proof/gaps COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/proof_test.sh")
+
+foreach(name programs completion find_package fetch_content)
+  add_test(NAME install/${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install/${name}.sh" "${PROJECT_BINARY_DIR}")
+endforeach()

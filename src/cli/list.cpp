@@ -8,7 +8,7 @@ namespace {
 class List : public Command {
     void declare(Parser& parser) override {
         parser.describe("Show the catalogue, or print an entry to copy and edit", "rbar list gaussian > mine.toml");
-        parser.argument("NAME", name_, "The entry to print");
+        parser.argument("ENTRY", name_, "The entry to print");
         parser.flag("--json", json_, "Print JSON");
     }
 

@@ -26,6 +26,32 @@ double parse_amount(const std::string& word, const std::string& option, bool may
                                  may_be_zero ? "a finite number, 0 or above" : "a number above 0", printable(word)));
 }
 
+std::string help_row(const std::string& term, const std::string& text) {
+    return fmt::format("  {:26}  {}\n", term, text);
+}
+
+/// CLI11's own layout changes between its versions. The man page and the completion in share/ read this one.
+std::string help_text(const CLI::App* app, const std::string& name, CLI::AppFormatMode /*mode*/) {
+    std::string usage = name + " [OPTIONS]", positionals, options, commands;
+    for (const CLI::Option* option : app->get_options()) {
+        std::string term = option->get_positional() ? option->get_name(true) : option->get_name(false, true);
+        if (option->get_positional()) usage += option->get_required() ? " " + term : " [" + term + "]";
+        if (!option->get_type_name().empty()) term += " " + option->get_type_name();
+        if (option->get_expected_max() > 1) term += " ...";
+        if (option->get_required()) term += " REQUIRED";
+        (option->get_positional() ? positionals : options) += help_row(term, option->get_description());
+    }
+    for (const CLI::App* command : app->get_subcommands({})) {
+        commands += help_row(command->get_name(), command->get_description());
+    }
+    const auto section = [](const std::string& title, const std::string& rows) {
+        return rows.empty() ? "" : title + ":\n" + rows + "\n";
+    };
+    return fmt::format("{}\nUsage: {}{}\n\n{}{}{}{}\n", app->get_description(), usage,
+                       commands.empty() ? "" : " SUBCOMMAND", section("Positionals", positionals),
+                       section("Options", options), section("Subcommands", commands), app->get_footer());
+}
+
 }  // namespace
 
 void Parser::describe(const std::string& summary, const std::string& example) {
@@ -95,7 +121,11 @@ namespace {
 
 ExitCode dispatch(int argc, char** argv) {
     CLI::App app("Convergence rates for mixtures of experts, with certificates.", "rbar");
-    app.footer("Example:\n  rbar compute -m 2..8 --certificates proofs");
+    app.formatter_fn(help_text);
+    app.footer(
+        "Exit code:\n  0   done\n  1   a claim was refuted\n  2   bad input or usage, or a failed write\n"
+        "  3   undecided or not converged; what is known is still printed\n  70  an internal error\n\n"
+        "Example:\n  rbar compute -m 2..8 --certificates proofs");
     app.set_version_flag("--version", "rbar " RBAR_VERSION);
     app.require_subcommand(1);
     const std::pair<const char*, std::unique_ptr<Command>> commands[] = {

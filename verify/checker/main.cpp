@@ -22,6 +22,10 @@ constexpr const char* help = R"(Usage: rbar-verify FILE...
 Checks rbar's certificates, with none of rbar's code. For each file it prints the claim in
 words and what the proof rests on. The format is described in docs/certificates.md.
 
+Options:
+  -h,--help  Print this help
+  --version  Print the version
+
 Exit code:
   0  every certificate holds
   1  one is rejected: its evidence does not prove its claim
@@ -88,6 +92,7 @@ int main(int argc, char** argv) {
     const std::vector<std::string> paths(argv + 1, argv + argc);
     for (const std::string& path : paths) {
         if (path == "--help" || path == "-h") return std::fputs(help, stdout) < 0 ? 2 : 0;
+        if (path == "--version") return std::puts("rbar-verify " RBAR_VERSION) < 0 ? 2 : 0;
         if (!path.starts_with('-')) continue;
         std::fprintf(stderr, "rbar-verify: unknown option %s; see --help\n", checker::quoted(path).c_str());
         return 2;
