@@ -29,6 +29,7 @@ dependencies:
   - scikit-learn
   # test: for ./run test
   - doctest
+  - git
   - numpy
   - sympy
   - z3-solver

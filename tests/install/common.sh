@@ -52,7 +52,7 @@ check_programs() {
     same "certificates that hold" "$("$1/rbar-verify" proofs/*.json | grep -c ': holds$')" 14
     quietly "$1/rbar" lemma "$1/../share/rbar/verify/lemmas/conjecture.toml" -m 2..3
     quietly "$1/rbar" study quick --sizes 200,400,800 --replicates 3 -o study
-    grep -q '<svg' study/report.html || fail "the study's report has no figure"
+    grep -qr '<svg' study/figures || fail "the study drew no figure"
 }
 
 # check_files PREFIX: the sources that belong there are installed whole, and no text names the checkout.
