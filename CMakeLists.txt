@@ -23,6 +23,11 @@ option(RBAR_TESTS "Build the tests" OFF)
 option(RBAR_MPI "Let studies run under MPI, if it is found" ON)
 option(RBAR_WERROR "Treat warnings as errors" OFF)
 
+# A plain `cmake -B build` must not install programs that are not optimised.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers

@@ -22,7 +22,8 @@ install(FILES README.md LICENSE CITATION.cff TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC REGEX "/build(-[^/]*)?$" EXCLUDE)
 install(DIRECTORY verify DESTINATION "${CMAKE_INSTALL_DATADIR}/rbar"
         REGEX "/build(-[^/]*)?$" EXCLUDE
-        PATTERN "*.sh" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+        PATTERN "*.sh" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+                                   GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 # bash-completion loads the file that has the command's name.
 foreach(program rbar rbar-verify)

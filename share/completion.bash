@@ -3,7 +3,8 @@
 
 # _rbar_rows SECTION HELP: prints the rows of a section, as "names placeholder<TAB>description".
 _rbar_rows() {
-    awk -v title="$1:" '/^[^ ]|^$/ { inside = $0 == title; next } inside { sub(/^  /, ""); sub(/  +/, "\t"); print }' <<<"$2"
+    awk -v title="$1:" '/^[^ ]|^$/ { inside = $0 == title; next }
+                         inside { sub(/^  /, ""); sub(/  +/, "\t"); print }' <<<"$2"
 }
 
 _rbar_add() { mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$@"); }
