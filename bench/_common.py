@@ -30,6 +30,7 @@ class Run:
     timed_out: bool
     stdout: str
     stderr: str
+    cpu_seconds: float  # Of all its threads and children, in user and system mode.
 
     def failure(self) -> str | None:
         """Why the run does not count, or None if it does."""
@@ -59,7 +60,8 @@ def measure(command: Sequence[str], time_limit: float) -> Run:
         timed_out = child.returncode == -signal.SIGKILL and seconds >= time_limit
         stdout.seek(0)
         stderr.seek(0)
-        return Run(command, seconds, usage.ru_maxrss * 1024, child.returncode, timed_out, stdout.read(), stderr.read())
+        return Run(command, seconds, usage.ru_maxrss * 1024, child.returncode, timed_out, stdout.read(), stderr.read(),
+                   usage.ru_utime + usage.ru_stime)
 
 
 def median_run(command: Sequence[str], time_limit: float, repeats: int) -> Run:

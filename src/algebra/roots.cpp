@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "algebra/flint.hpp"
+#include "algebra/real_rooted.hpp"
 #include "rbar/algebra/division.hpp"
 #include "rbar/base/deadline.hpp"
 
@@ -40,6 +41,10 @@ Balls real_roots(const Polynomial& f, long precision) {
     fmpq_poly_get_numerator(integral, dense);
 
     const long count = squarefree.degree();
+    constexpr long least_slow_degree = 24;
+    if (count >= least_slow_degree) {
+        if (std::optional<Balls> all = roots_if_all_real(integral, precision)) return std::move(*all);
+    }
     const auto release = [count](acb_ptr roots) { _acb_vec_clear(roots, count); };
     const std::unique_ptr<acb_struct, decltype(release)> roots(_acb_vec_init(count), release);
     // Arb lists the real roots first, upwards, and proves them real by making their imaginary parts exactly zero.

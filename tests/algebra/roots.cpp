@@ -37,6 +37,26 @@ TEST_CASE("roots, sign counts and Newton sums agree with planted roots") {
     });
 }
 
+TEST_CASE("many planted roots are found, also beside a close pair or a complex pair") {
+    const Ring ring({"x"});
+    const Polynomial x = ring.generator("x");
+    for_seeds(12, [&](Draw& draw) {
+        std::set<Rational> planted;
+        while (planted.size() < 26) planted.insert(Rational(draw.integer(-30, 30), 3));
+        const int twist = draw.integer(0, 3);
+        if (twist == 1) planted.insert(*planted.begin() + Rational(10).pow(-20));
+        Polynomial f = twist == 2 ? x * x + Rational(10).pow(-20) : ring.constant(-3);
+        for (const Rational& z : planted) f *= x - z;
+        const Balls roots = real_roots(f, 300);
+        REQUIRE(roots.size() == planted.size());
+        int index = 0;
+        for (const Rational& z : planted) {
+            CHECK(roots[index].contains(Ball(z, 10000)));
+            CHECK(roots[index++].accurate_bits() >= 300);
+        }
+    });
+}
+
 TEST_CASE("signs at an irrational root are exact") {
     const Ring ring({"x"});
     const RealRoot root{polynomial(ring, "x^2 - 2"), 1};

@@ -48,7 +48,7 @@ offers 'latex' rbar system --format = la
 offers 'em|newton|viterbi' rbar fit --method =
 offers 'softmax,noisy-top-k|softmax,norga' rbar route --router softmax,no
 
-offers '--help|--version' rbar-verify --
+offers '--help|--time-limit|--version' rbar-verify --
 offers 'some data.csv|stored' rbar-verify mine.toml s
 
 # The program's error for a wrong choice lists the right ones.

@@ -12,6 +12,7 @@
 #include "checker.hpp"
 #include "flint_api.hpp"
 #include "rejection.hpp"
+#include "time_limit.hpp"
 
 namespace {
 
@@ -23,13 +24,15 @@ Checks rbar's certificates, with none of rbar's code. For each file it prints th
 words and what the proof rests on. The format is described in docs/certificates.md.
 
 Options:
-  -h,--help  Print this help
-  --version  Print the version
+  -h,--help             Print this help
+  --version             Print the version
+  --time-limit SECONDS  Stop after this long in all
 
 Exit code:
   0  every certificate holds
   1  one is rejected: its evidence does not prove its claim
   2  a file is unreadable, is not a certificate, or has an unknown version
+  3  the time limit was reached
 
 Example:
   rbar compute -m 3 --certificates proofs
@@ -89,7 +92,11 @@ checker::Report check_file(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    const std::vector<std::string> paths(argv + 1, argv + argc);
+    std::vector<std::string> paths(argv + 1, argv + argc);
+    if (!checker::start_time_limit(paths)) {
+        std::fputs("rbar-verify: --time-limit: expected a number above 0\n", stderr);
+        return 2;
+    }
     for (const std::string& path : paths) {
         if (path == "--help" || path == "-h") return std::fputs(help, stdout) < 0 ? 2 : 0;
         if (path == "--version") return std::puts("rbar-verify " RBAR_VERSION) < 0 ? 2 : 0;
@@ -113,5 +120,7 @@ int main(int argc, char** argv) {
         if (!report.cause.empty()) std::fprintf(stderr, "%s: %s\n", current_file.c_str(), report.cause.c_str());
         exit_code = std::max(exit_code, static_cast<int>(report.outcome));
     }
-    return exit_code;
+    if (!std::ferror(stdout)) return exit_code;
+    std::fputs("rbar-verify: cannot write to standard output\n", stderr);
+    return 2;
 }
