@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fit/feasible.hpp"
 #include "rbar/model/mixture_file.hpp"
 
 namespace rbar {
@@ -43,7 +44,7 @@ public:
         if (const Entry* starts = find("starts")) arm.starts = starts->integer(1, 10000);
         if (const Entry* grouped = find("grouped")) arm.grouped = grouped->boolean();
         read_method(arm);
-        for (const Entry& member : merged("bounds")) read_bound(member, arm);
+        read_bounds(arm);
         for (const Entry& member : merged("penalty")) read_penalty(member, arm);
         for (const Entry& member : merged("predict")) {
             at_place(member.label(), [&] { select_names({member.key}, quantities(arm)); });
@@ -124,7 +125,7 @@ private:
             {"gate_slope_spread", &arm.bounds.gate_slope_spread},
             {"gate_intercept_spread", &arm.bounds.gate_intercept_spread},
             {"variance_floor", &arm.bounds.variance_floor}};
-        if (entry.key == "around_truth") return bound_around_truth(positive(entry), arm);
+        if (entry.key == "around_truth") return;
         if (single.contains(entry.key)) {
             *single.at(entry.key) = positive(entry);
             return;
@@ -136,6 +137,17 @@ private:
         const std::vector<Entry> ends = entry.items();
         if (ends.size() != 2 || read_exact(ends[0]) > read_exact(ends[1])) entry.fail("expected [low, high]");
         arm.bounds.parameters[entry.key] = {read_exact(ends[0]).to_double(), read_exact(ends[1]).to_double()};
+    }
+
+    /// A parameter's own bounds replace those of around_truth in the same table, whatever the order of their keys.
+    void read_bounds(Arm& arm) const {
+        for (const Entry* table : {study_.find("bounds"), arm_.find("bounds")}) {
+            if (table == nullptr) continue;
+            if (const Entry* reach = table->find("around_truth")) bound_around_truth(positive(*reach), arm);
+            for (const Entry& member : table->members()) read_bound(member, arm);
+        }
+        if (!arm.bounds.parameters.empty())
+            at_place(find("bounds")->place, [&] { check_feasible(arm.truth, arm.bounds); });
     }
 
     static void read_penalty(const Entry& entry, Arm& arm) {

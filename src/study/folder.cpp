@@ -43,7 +43,9 @@ void check_is_unused(const std::string& path) {
 }
 
 void check_is_same(const std::string& file, const json& wanted) {
-    const json stored = json::parse(read_file(file, 1 << 26), nullptr, false);
+    const json stored = json::parse(decode_text(read_file(file, 1 << 26)), nullptr, false);
+    if (stored.is_discarded())
+        throw InputError(printable(file) + " is not valid JSON; restore it, or choose another folder");
     if (!stored.is_object() || stored.value("format", json()) != "rbar-study")
         throw InputError(printable(file) + " is not a study of rbar's; choose another folder");
     if (stored.value("version", json()) != version)

@@ -77,6 +77,8 @@ TEST_CASE("a bad study names the line and the cause") {
         {"penalty = { l1 = \"sqrt(m)\" }", "'m'"},
         {"penalty = { l2 = -1 }", "cannot be negative"},
         {"bounds = { b = [2, 1] }", "[low, high]"},
+        {"bounds = { sigma2 = [-2, -1] }", "no positive variance"},
+        {"bounds = { sigma2 = [0.1, 0.2], variance_floor = 1 }", "contradict"},
         {"loss = { exponents = { c = 2 } }", "'c'"},
         {"arm = [{ position = \"left\" }]", "left"},
         {"seed = -1", "seed"}};
@@ -85,6 +87,25 @@ TEST_CASE("a bad study names the line and the cause") {
         check_refused(small_study(line), scratch_path("study"), {}, {"small.toml:5", cause});
     }
     check_refused("softmax", scratch_path("study"), {}, {"no [study] table"});
+}
+
+TEST_CASE("a parameter's own bounds hold beside around_truth") {
+    const std::string folder = scratch_path("study");
+    study_output(small_study("bounds = { a = [-7.125, 7.125], around_truth = 2 }"), folder, {"--sizes", "50,60"});
+    CHECK(has(read(folder + "/study.json"), "7.125"));
+}
+
+TEST_CASE("a folder that went through Windows resumes without a new fit") {
+    const std::string folder = scratch_path("study");
+    const std::string before = study_output(small_study(), folder, {"--sizes", "50,60"});
+    std::string wide = "\xFF\xFE";
+    for (const char c : replace_all(read(folder + "/study.json"), "\n", "\r\n")) wide += {c, '\0'};
+    write_file(folder + "/study.json", wide);
+    for (const std::string& file : files_in(folder + "/fits"))
+        write_file(file, "\uFEFF" + replace_all(trim(read(file)), "\n", "\r\n"));
+    const Names lines = stored_lines(folder);
+    CHECK(study_output(small_study(), folder, {"--sizes", "50,60"}) == before);
+    CHECK(stored_lines(folder) == lines);
 }
 
 TEST_CASE("bad options of a study are named") {

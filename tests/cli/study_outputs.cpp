@@ -88,7 +88,7 @@ TEST_CASE("a study warns where the predictions do not apply") {
 
 TEST_CASE("fits that fail are counted, listed and explained") {
     const std::string folder = scratch_path("study");
-    const Run result = run(study_command(small_study("bounds = { sigma2 = [-2, -1] }"), folder, {"--json"}));
+    const Run result = run(study_command(small_study("experts = 8"), folder, {"--sizes", "10,20,30", "--json"}));
     CHECK(result.code == 3);
     CHECK(has(result.err, "18 fits could not be made"));
     CHECK(json::parse(result.out)["arms"][0]["failed"] == 18);

@@ -1,0 +1,19 @@
+#include "fit/feasible.hpp"
+
+#include "fit/bounds.hpp"
+#include "rbar/fit/sample.hpp"
+
+namespace rbar {
+
+// The data only set the coordinates and the default floor. Equal experts have no spread, so one stands for them all.
+void check_feasible(const Mixture& truth, FitBounds bounds) {
+    constexpr std::size_t rows = 500;
+    const Dataset data = sample(truth, rows + 2 * truth.covariates.size(), Random(1));
+    const Space space(truth.model, data, make_likelihood(truth.model, data)->coordinates());
+    if (!bounds.variance_floor) bounds.variance_floor = default_variance_floor(data);
+    Eigen::VectorXd point = Eigen::VectorXd::Zero(space.block());
+    if (!make_feasible(make_constraints(space, bounds, 1), point))
+        throw InputError("the bounds contradict each other or the variance floor; widen them, or lower variance_floor");
+}
+
+}  // namespace rbar
