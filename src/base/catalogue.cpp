@@ -32,8 +32,10 @@ Source find_source(const std::string& name_or_path, const std::string& folder) {
     }
     const std::filesystem::path path = std::filesystem::path(folder) / name_or_path;
     if (std::error_code error; !std::filesystem::exists(path, error) && !error) {
+        // Between double quotes, the \n of a Windows path has become a line break.
+        const bool backslash = name_or_path.find_first_of("\\\n\r\t") != std::string::npos;
         throw InputError(fmt::format("{}: no such file, and no such entry in 'rbar list'{}", printable(path.string()),
-                                     suggestion(name_or_path, known)));
+                                     backslash ? "; write paths with /, not \\" : suggestion(name_or_path, known)));
     }
     // The JSON of a fit may carry its predictions.
     const std::size_t limit = path.extension() == ".json" ? 1 << 26 : 1 << 22;

@@ -6,6 +6,16 @@
 
 namespace rbar {
 
+namespace {
+
+/// Programs that hold every number as a double write 2 as 2.0.
+std::string without_zero_fraction(const std::string& digits) {
+    const std::size_t last = digits.find_last_not_of('0');
+    return last != std::string::npos && digits[last] == '.' ? digits.substr(0, last) : digits;
+}
+
+}  // namespace
+
 void Entry::fail(const std::string& cause) const { throw InputError(label() + ": " + cause); }
 
 std::string Entry::label() const { return key.empty() ? place : place + ": " + printable(key); }
@@ -48,10 +58,11 @@ std::string Entry::text_at(std::string_view name, const std::string& otherwise) 
 }
 
 int Entry::integer(int least, int most) const {
-    if (text().empty() || text().find_first_not_of("-0123456789") != std::string::npos) {
+    const std::string digits = without_zero_fraction(text());
+    if (digits.empty() || digits.find_first_not_of("-0123456789") != std::string::npos) {
         fail(fmt::format("expected a whole number, found '{}'", printable(text())));
     }
-    return parse_range(text(), label(), least, most).front();
+    return parse_range(digits, label(), least, most).front();
 }
 
 bool Entry::boolean() const {
@@ -68,7 +79,8 @@ std::vector<Entry> Entry::items_at(std::string_view name) const {
 
 Entry as_document(Entry root, const Source& source) {
     root.place = source.origin;
-    if (const Entry* version = root.find("version"); version != nullptr && version->text() != "1") {
+    if (const Entry* version = root.find("version");
+        version != nullptr && without_zero_fraction(version->text()) != "1") {
         version->fail(fmt::format("this release reads version 1, not {}", printable(version->text())));
     }
     return root;

@@ -18,13 +18,6 @@ namespace {
     throw InputError(fmt::format("{}: cannot {}: {}", path, action, std::strerror(error)));
 }
 
-void append_utf8(std::string& text, unsigned code) {
-    const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    constexpr std::array<unsigned, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-    text += static_cast<char>(lead[trailing] | code >> (6 * trailing));
-    for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t limit) {
@@ -38,26 +31,6 @@ std::string read_file(const std::string& path, std::size_t limit) {
         if (content.size() > limit) throw LimitError(fmt::format("{}: larger than the limit of {} bytes", path, limit));
     }
     return content;
-}
-
-std::string decode_text(std::string bytes) {
-    if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-    const bool big_endian = bytes.starts_with("\xFE\xFF");
-    if (!big_endian && !bytes.starts_with("\xFF\xFE")) return bytes;
-    const auto unit = [&](std::size_t at) -> unsigned {
-        const unsigned char first = bytes[at], second = bytes[at + 1];
-        return big_endian ? first << 8 | second : second << 8 | first;
-    };
-    std::string text;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        unsigned code = unit(at);
-        if (code >> 10 == 0x36 && at + 3 < bytes.size()) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        append_utf8(text, code);
-    }
-    return text;
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/slips.hpp"
 #include "rbar/base/document.hpp"
 #include "rbar/base/error.hpp"
 
@@ -45,9 +46,7 @@ public:
         const std::string_view message = error.what();
         const std::size_t dash = message.find(" - ");
         const std::string_view cause = message.substr(dash == message.npos ? message.find("] ") + 2 : dash + 3);
-        const bool curly = source_.text.find("“") != std::string::npos || source_.text.find("”") != std::string::npos;
-        throw InputError(fmt::format("{}: not valid JSON: {}{}", place(), printable(cause),
-                                     curly ? "; use straight quotes (\")" : ""));
+        throw InputError(syntax_error(source_, Syntax::json, line(), cause));
     }
 
 private:
@@ -56,14 +55,20 @@ private:
         std::set<std::string> keys;
     };
 
+    static bool is_scalar(const Entry& entry) {
+        return entry.kind != Entry::Kind::list && entry.kind != Entry::Kind::table;
+    }
+
     bool in_table() const { return open_.back().entry.kind == Entry::Kind::table; }
 
     /// The last character read does not count: the one that ends a number may be a line break.
-    std::string place() {
+    int line() {
         const std::streamoff read = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
         for (; counted_ + 1 < read; ++counted_) line_ += source_.text[counted_] == '\n' ? 1 : 0;
-        return fmt::format("{}:{}", source_.origin, line_);
+        return line_;
     }
+
+    std::string place() { return fmt::format("{}:{}", source_.origin, line()); }
 
     Entry make(Entry::Kind kind, const std::string& value) {
         return {kind, in_table() ? key_ : open_.back().entry.key, place(), value};
@@ -81,9 +86,13 @@ private:
         return true;
     }
 
+    /// R has no scalars, so its jsonlite writes 1 as [1], and NULL as {}.
     bool close() {
         Entry done = std::move(open_.back().entry);
         open_.pop_back();
+        if (in_table() && done.kind == Entry::Kind::table && done.children.empty()) return true;
+        const bool boxed = done.kind == Entry::Kind::list && done.children.size() == 1 && is_scalar(done.children[0]);
+        if (boxed) done = Entry(done.children[0]);
         open_.back().entry.children.push_back(std::move(done));
         return true;
     }
@@ -98,6 +107,12 @@ private:
 
 }  // namespace
 
-Entry parse_json(const Source& source) { return as_document(Builder(source).build(), source); }
+Entry parse_json(const Source& source) {
+    check_is_text(source);
+    Entry root = Builder(source).build();
+    if (root.kind != Entry::Kind::table)
+        throw InputError(printable(source.origin) + ": expected a table in { }, with no [ ] or quotes around it");
+    return as_document(std::move(root), source);
+}
 
 }  // namespace rbar

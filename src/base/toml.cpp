@@ -2,7 +2,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/slips.hpp"
 #include "rbar/base/document.hpp"
 #include "rbar/base/error.hpp"
 
@@ -88,19 +90,61 @@ void check_key_depth(const Source& source) {
     }
 }
 
-}  // namespace
+/// The LaTeX command that starts here, if TOML would take its start for an escape, as \t in \theta. Otherwise empty.
+std::string_view latex_command(std::string_view text) {
+    const std::string_view word = text.substr(0, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1));
+    const bool rare_escape = word.size() > 2 && (word[1] == 'b' || word[1] == 'f');
+    static const Names known{"nabla", "neq",  "nu",    "rho",   "right", "tanh",
+                             "tau",   "text", "theta", "tilde", "times", "top"};
+    return rare_escape || contains(known, word.substr(1)) ? word : "";
+}
 
-Entry parse_toml(const Source& source) {
+/// "x - \nu" is valid TOML for x - u.
+void check_escapes(const Source& source) {
+    const std::string_view text = source.text;
+    for (std::size_t at = text.find_first_of("\"'#"); at < text.size(); at = text.find_first_of("\"'#", at + 1)) {
+        const std::size_t start = std::exchange(at, end_of_text(text, at));
+        const std::string_view string = text[start] == '"' ? text.substr(start, at - start) : "";
+        for (std::size_t i = string.find('\\'); i < string.size(); i = string.find('\\', i + 2)) {
+            const std::string_view command = latex_command(string.substr(i));
+            if (command.empty()) continue;
+            throw InputError(
+                fmt::format("{}:{}: between double quotes, {} starts with the control character {}; double the "
+                            "backslash, or use single quotes",
+                            source.origin, std::ranges::count(text.substr(0, start + i), '\n') + 1,
+                            printable(command, 40), command.substr(0, 2)));
+        }
+    }
+}
+
+/// Without the marks at its start, which would shift the columns, and with line ends that TOML allows.
+Source tidied(Source source) {
+    std::size_t marks = 0;
+    while (std::string_view(source.text).substr(marks).starts_with("\uFEFF")) marks += 3;
+    source.text.erase(0, marks);
+    if (source.text.find('\n') == std::string::npos) std::ranges::replace(source.text, '\r', '\n');
+    // The copy command of Windows ends what it joins with Ctrl-Z.
+    if (source.text.ends_with('\x1A')) source.text.pop_back();
+    return source;
+}
+
+Entry parse_tidy(const Source& source) {
     check_key_depth(source);
     Entry root;
     try {
         root = Converter(source).convert(toml::parse(source.text), "");
     } catch (const toml::parse_error& error) {
-        const bool curly = source.text.find("“") != std::string::npos || source.text.find("”") != std::string::npos;
-        throw InputError(fmt::format("{}:{}: not valid TOML: {}{}", source.origin, error.source().begin.line,
-                                     printable(error.description()), curly ? "; use straight quotes (\")" : ""));
+        throw InputError(syntax_error(source, Syntax::toml, error.source().begin.line, error.description()));
     }
+    check_escapes(source);
     return as_document(std::move(root), source);
+}
+
+}  // namespace
+
+Entry parse_toml(const Source& source) {
+    check_is_text(source);
+    return parse_tidy(tidied(source));
 }
 
 }  // namespace rbar

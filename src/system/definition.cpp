@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace rbar {
 
 namespace {
@@ -11,6 +13,25 @@ std::vector<Statement> read_statements(const Entry& table, std::string_view key,
     std::vector<Statement> statements;
     for (const Entry& item : table.items_at(key)) statements.push_back(read_statement(item, parse));
     return statements;
+}
+
+bool is_equation(const std::string& line) {
+    try {
+        parse_equation(line);
+        return !line.starts_with('+');
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// The lines "x - 1" and "-y + 2" of one string would be read as their sum.
+void check_is_one_formula(const Entry* entry) {
+    if (entry == nullptr || entry->kind != Entry::Kind::text) return;
+    Names lines = split(entry->text(), '\n');
+    for (std::string& line : lines) line = trim(line);
+    std::erase(lines, "");
+    if (lines.size() > 1 && std::ranges::all_of(lines, is_equation))
+        entry->fail(R"(these lines may be one formula or several; write a list, such as ["x - 1", "y - 2"])");
 }
 
 void read_weights(const Entry& entry, Definition& definition) {
@@ -50,6 +71,7 @@ void read_family(const Entry& table, const Overrides& overrides, Declarations& n
 
 void read_plain(const Entry& table, const Overrides& overrides, Definition& definition) {
     if (!overrides.nontrivial.empty()) throw InputError("--nontrivial is for families; a plain system has 'nonzero'");
+    for (const char* key : {"equations", "positive", "nonzero"}) check_is_one_formula(table.find(key));
     definition.equations = read_statements(table, "equations", parse_equation);
     definition.positive = read_statements(table, "positive");
     definition.nonzero = read_statements(table, "nonzero");

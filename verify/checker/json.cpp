@@ -29,7 +29,8 @@ public:
     }
     bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) override {
         const std::string message = error.what();
-        throw NotACertificate("not JSON: " + inert(message.substr(message.find(' ') + 1), 200));
+        const char* remedy = message.find("ill-formed UTF-8") == std::string::npos ? "" : "; save the file as UTF-8";
+        throw NotACertificate("not JSON: " + inert(message.substr(message.find(' ') + 1), 200) + remedy);
     }
 
 private:
@@ -55,7 +56,8 @@ private:
 
 Json Json::parse(std::string_view text) {
     // The parser would take a zero byte for the end, and ignore what follows.
-    if (text.find('\0') != std::string_view::npos) throw NotACertificate("not JSON: it contains a zero byte");
+    if (text.find('\0') != std::string_view::npos)
+        throw NotACertificate("not JSON: it contains a zero byte; unpack an archive, and save UTF-16 as UTF-8");
     Screen screen;
     nlohmann::json::sax_parse(text, static_cast<nlohmann::json::json_sax_t*>(&screen));
     Json root;

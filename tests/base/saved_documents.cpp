@@ -1,0 +1,79 @@
+// TOML and JSON as editors, R and Python save them.
+#include "rbar/base/document.hpp"
+#include "rbar/system/definition.hpp"
+#include "support/programs.hpp"
+#include "support/properties.hpp"
+
+using namespace rbar;
+using namespace rbar::test;
+using namespace std::string_literals;
+
+namespace {
+
+Entry toml(const std::string& text) { return parse_toml({"a", "a.toml", text, ""}); }
+Entry json(const std::string& text) { return parse_json({"a", "a.json", text, ""}); }
+
+using Fixes = std::vector<std::pair<std::string, std::string>>;
+
+}  // namespace
+
+TEST_CASE("marks, line ends and Ctrl-Z do not change TOML") {
+    for (const char* text : {"\uFEFF\uFEFFa=12.5\nb=1", "b=1\ra=12.5\r", "a=12.5\r\n\x1A"})
+        CHECK(toml(text).text_at("a") == "12.5");
+}
+
+TEST_CASE("a slip in TOML gets its line and its fix") {
+    for (const auto& [line, fix] : Fixes{{"a = \"Gr\xF6\xDF\"", "save the file as UTF-8"},
+                                         {R"(a = "C:\Users\me.toml")", "paths with /"},
+                                         {R"(a = "models\soft.toml")", "paths with /"},
+                                         {R"(a = "x - \nu")", "single quotes"},
+                                         {R"(a = "$\beta$")", "single quotes"},
+                                         {"a = ‘x’", "straight quotes"},
+                                         {"a\u00A0= 1", "no-break"},
+                                         {"a = −1", "minus"},
+                                         {"a = 0,5", "with a point"},
+                                         {"a = .5", "0.5"},
+                                         {"a = [x]", "put quotes"},
+                                         {"z = 2", "once"},
+                                         {"```", "remove"}}) {
+        const std::string text = "z = 1\n" + line + "\n", message = refusal([&] { toml(text); });
+        CHECK_MESSAGE((message.starts_with("a.toml:2: ") && has(message, fix)), message);
+    }
+    CHECK(toml("a = \"\\\\theta\\nup\" # \\beta\nb = '\\beta'").text_at("a") == "\\theta\nup");
+    CHECK(has(refusal([] { toml("PK\3\4\0\0"s); }), "not text"));
+    CHECK(has(refusal([] { find_source("models\new.toml"); }), "paths with /"));
+}
+
+TEST_CASE("JSON may box its scalars, and write whole numbers with a point") {
+    const Entry root = json(R"({"version": [1.0], "t": [["x"]], "d": 20.0, "on": [true], "v": [[1], 2], "none": {}})");
+    CHECK(root.text_at("t") == "x");
+    CHECK(root.items_at("t").size() == 1);
+    CHECK(root.at("d").integer(0, 99) == 20);
+    CHECK(root.at("on").boolean());
+    CHECK(root.items_at("v").size() == 2);
+    CHECK(root.find("none") == nullptr);
+    CHECK(has(refusal([] { json(R"({"d": 2.50})").at("d").integer(0, 99); }), "whole number"));
+}
+
+TEST_CASE("a slip in JSON gets its fix") {
+    for (const auto& [text, fix] : Fixes{{R"({"a": NaN})", "write null"},
+                                         {R"({"a": -Infinity})", "write null"},
+                                         {"{'a': 1}", "double quotes"},
+                                         {R"({"a": 1,})", "comma"},
+                                         {R"({"a": "C:\Users"})", "paths with /"},
+                                         {R"({"a": [1)", "cut short"},
+                                         {R"([{"a": 1}])", "no [ ]"},
+                                         {"{\"a\": 1}\0{"s, "not text"}}) {
+        const std::string file = text, message = refusal([&] { json(file); });
+        CHECK_MESSAGE((message.starts_with("a.json") && has(message, fix)), message);
+    }
+}
+
+TEST_CASE("equations on the lines of one string are not added up") {
+    const auto system = [](const std::string& equations) {
+        return read_definition({"a", "a.toml", "[system]\nunknowns = ['x', 'y']\nequations = " + equations, ""});
+    };
+    CHECK(has(refusal([&] { system("'''\nx - 1\n-y + 2\n'''"); }), "one formula or several"));
+    for (const char* one : {"['''x - 1\n- y''']", "'''x -\ny'''", "'''x\n+ y'''"})
+        CHECK(system(one).equations.size() == 1);
+}
