@@ -3,7 +3,7 @@
 
 # The solver reads no input, and is slow to compile under the sanitisers.
 set(reader_sources ${library_sources})
-list(FILTER reader_sources INCLUDE REGEX "/src/(base|algebra|formula|system)/[^/]*$")
+list(FILTER reader_sources INCLUDE REGEX "/src/(base|base/csv|algebra|formula|system)/[^/]*$")
 add_library(rbar-readers STATIC ${reader_sources})
 target_include_directories(rbar-readers PUBLIC ../include PRIVATE "$<TARGET_PROPERTY:rbar,INCLUDE_DIRECTORIES>")
 target_link_libraries(rbar-readers PRIVATE "$<GENEX_EVAL:$<TARGET_PROPERTY:rbar,LINK_LIBRARIES>>")

@@ -13,6 +13,7 @@ seed_corpus() {
     local text count=0
     case $1 in
         certificate) cp "$root"/tests/samples/certificate-*/*.json "$2" ;;
+        csv) head -n 20 "$root"/tests/samples/mixture-1.csv | tee "$2/commas" | tr ,. ';,' >"$2/semicolons" ;;
         definition) cp "$root"/systems/*.toml "$root"/tests/samples/*.toml "$2" ;;
         formula)
             grep -oh '"[^"]*"' "$root"/systems/*.toml "$root"/tests/formula/*.cpp | while IFS= read -r text; do

@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <map>
 
+#include "base/csv/formatted.hpp"
 #include "base/csv/number.hpp"
 
 namespace rbar::csv {
 
 namespace {
 
+/// Amounts count too, so that a table of them is split in the right places, and its error quotes a whole cell.
 std::size_t count_numbers(const Record& record) {
-    return std::ranges::count_if(record.cells, [](const Cell& cell) { return is_number(cell.text); });
+    return std::ranges::count_if(record.cells,
+                                 [](const Cell& cell) { return is_number(cell.text) || is_amount(cell.text); });
 }
 
 Head split_head(const Stream& stream, char delimiter, bool skip_first) {
@@ -48,14 +51,14 @@ Score score(const Head& head) {
                                                                                                          : Score{};
 }
 
+}  // namespace
+
 std::optional<char> declared_delimiter(std::string_view text) {
     if (text.starts_with('"')) text.remove_prefix(1);
     const bool declared = (text.starts_with("sep=") || text.starts_with("SEP=")) && text.size() > 5 &&
                           (text[5] == '"' || text[5] == '\r' || text[5] == '\n' || text[5] == text[4]);
     return declared ? std::optional(text[4]) : std::nullopt;
 }
-
-}  // namespace
 
 Head read_head(const Stream& stream, std::optional<char> delimiter) {
     const std::optional<char> declared = declared_delimiter(stream.text());
@@ -78,6 +81,9 @@ Head read_head(const Stream& stream, std::optional<char> delimiter) {
 bool is_comment(const Record& record, std::size_t width) {
     if (record.cells.empty() || record.cells[0].quoted) return false;
     const std::string_view first = record.cells[0].text;
+    // A spreadsheet fills a cell with # where its column is too narrow.
+    if (width > 1 && record.filled() == width && first.size() > 1 && first.find_first_not_of('#') == first.npos)
+        return false;
     const bool marked = first == "#" || first.starts_with("# ") || first.starts_with("##");
     return marked && (record.cells.size() != width || count_numbers(record) == 0);
 }

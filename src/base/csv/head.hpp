@@ -18,6 +18,9 @@ struct Head {
     std::size_t width = 0;  ///< The commonest number of cells in a row that has a number.
 };
 
+/// The delimiter of Excel's line "sep=;", if the text starts with one.
+std::optional<char> declared_delimiter(std::string_view text);
+
 /// Uses the given delimiter, or else that of Excel's line "sep=;", or else the one that finds the most numbers.
 Head read_head(const Stream& stream, std::optional<char> delimiter);
 

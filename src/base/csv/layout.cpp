@@ -6,7 +6,9 @@
 #include <span>
 #include <utility>
 
+#include "base/csv/formatted.hpp"
 #include "base/csv/number.hpp"
+#include "base/csv/numeric_header.hpp"
 #include "rbar/base/error.hpp"
 
 namespace rbar::csv {
@@ -53,7 +55,7 @@ std::size_t first_full_row(const Head& head) {
 Names names_in(const Row& row) {
     Names names;
     for (std::size_t c = 0; c < row.filled(); ++c) {
-        const std::string name = row.cells[c].unescaped();
+        const std::string name = replace_all(row.cells[c].unescaped(), "\u00A0", " ");
         names.push_back(name.size() > 1 && name[0] == '\'' && name.find_first_of("=+-@") == 1 ? name.substr(1) : name);
     }
     if (names[0].starts_with("# ") && !row.cells[0].quoted) names[0] = trim(names[0].substr(2));
@@ -82,6 +84,16 @@ bool is_prose(const Row& row) {
            std::ranges::any_of(row.cells, [](const Cell& cell) { return cell.text.find(' ') != cell.text.npos; });
 }
 
+/// The dashes under the names in Markdown, and in the tables of PowerShell.
+bool is_rule(const Row& row) {
+    return std::ranges::all_of(row.cells,
+                               [](const Cell& cell) { return cell.text.find_first_not_of("-=:") == cell.text.npos; });
+}
+
+bool is_formatted_data(const Row& row) {
+    return std::ranges::any_of(row.cells, [](const Cell& cell) { return !remedy_for(cell.text).empty(); });
+}
+
 /// The last row of text before the numbers. If a row of plain names lies directly above it, that one is the header,
 /// and the text will be reported as an error in the data.
 Index header_of_text(const Head& head, std::size_t full) {
@@ -98,26 +110,12 @@ Index header_of_text(const Head& head, std::size_t full) {
         }
         const Row& below = head.rows[*found];
         const bool adjacent = row.line + row.lines == below.line && row.filled() >= below.filled();
-        if (fits && !is_comment(row, 0) &&
-            (is_comment(below, 0) || (adjacent && head.delimiter != ' ' && !is_prose(row))))
+        const bool below_is_data = adjacent && below.filled() == row.filled() && is_formatted_data(below);
+        const bool plain_names = adjacent && head.delimiter != ' ' && !is_prose(row);
+        if (fits && !is_comment(row, 0) && (is_comment(below, 0) || is_rule(below) || below_is_data || plain_names))
             found = i;
     }
     return found;
-}
-
-/// Whether the first row is numbers that name the columns: quoted unlike the rest, or 0, 1, 2, ... from pandas.
-bool has_header_of_numbers(const Head& head, const std::string& origin) {
-    if (head.rows.size() < 2 || head.width < 2 || head.rows[0].cells.size() != head.width) return false;
-    const std::vector<Cell>& first = head.rows[0].cells;
-    if (std::ranges::all_of(first, &Cell::quoted) && !head.rows[1].cells.back().quoted) return true;
-    const std::size_t skipped = first[0].text.empty() ? 1 : 0;
-    for (std::size_t c = skipped; c < first.size(); ++c) {
-        if (first[c].text != std::to_string(c - skipped)) return false;
-    }
-    if (skipped == 1) return head.rows[1].cells[0].text == "0";
-    if (head.rows[1].cells.back().text.find_first_of(".,") == std::string_view::npos) return false;
-    throw InputError(fmt::format("{0}:{1}: 0, 1, ... may be names or data; give --header {1} for names, or --header 0",
-                                 origin, head.rows[0].line));
 }
 
 Index find_header(const Head& head, std::optional<int> line, const std::string& origin) {
@@ -129,7 +127,7 @@ Index find_header(const Head& head, std::optional<int> line, const std::string& 
         return row - head.rows.begin();
     }
     if (const Index found = header_of_text(head, first_full_row(head))) return found;
-    return has_header_of_numbers(head, origin) ? Index(0) : std::nullopt;
+    return has_header_of_numbers(head) ? Index(0) : std::nullopt;
 }
 
 /// Without a header, the data start below the titles, which have neither a number nor a full row of cells.
@@ -141,6 +139,17 @@ std::size_t first_row_below_titles(const Head& head) {
         if (std::ranges::none_of(row.cells, is_text) || (row.filled() == head.width && head.width > 1)) return i;
     }
     return full;
+}
+
+std::string remedy_for_row(const Row& row) {
+    const std::string_view first = row.cells[0].text;
+    if (first.find_first_of("{[<") == 0) return "; if it is JSON, XML or HTML, save the table as CSV";
+    if (row.cells.size() == 1 && row.cells[0].quoted && first.find_first_of(",;\t") != first.npos)
+        return "; the whole line is one cell, so split it into columns before saving";
+    for (const Cell& cell : row.cells) {
+        if (const std::string remedy = remedy_for(cell.text); !remedy.empty()) return "; " + remedy;
+    }
+    return "";
 }
 
 /// R's write.table leaves the row names out of the header. A stray delimiter must not pass for that.
@@ -169,10 +178,12 @@ void name_columns(const Head& head, Layout& layout) {
     if (names.empty()) names.resize(used.size());
     bool first = true;
     for (std::size_t c = 0; c < names.size(); ++c) {
-        const bool unnamed = names[c].empty() || names[c] == "Unnamed: 0" || names[c] == "...1";
+        // Each trip through pandas or readr leaves the row names behind as one more column.
+        const bool old_index = names[c] == "Unnamed: 0" || names[c].starts_with("Unnamed: 0.") || names[c] == "...1";
+        const bool unnamed = names[c].empty() || old_index;
         layout.names.push_back(names[c].empty() ? fmt::format("column {}", c + 1) : names[c]);
         if (unnamed && (c >= used.size() || !used[c])) continue;
-        if (std::exchange(first, false) && unnamed && !layout.header.empty()) {
+        if ((std::exchange(first, false) || old_index) && unnamed && !layout.header.empty()) {
             layout.notes.push_back(fmt::format("column {} has no name, and is taken as row names", c + 1));
         } else {
             layout.data_columns.push_back(c);
@@ -186,18 +197,22 @@ Layout find_layout(const Head& head, std::optional<int> header, const std::strin
     if (head.rows.empty()) throw InputError(origin + ": there are no data");
     if (head.width == 0 || first_full_row(head) == head.rows.size()) {
         const Row& last = head.rows[std::min<std::size_t>(1, head.rows.size() - 1)];
-        throw InputError(fmt::format("{}: there are no rows of numbers; line {} has '{}'", origin, last.line,
-                                     printable(join(names_in(last), std::string(1, head.delimiter)), 60)));
+        throw InputError(fmt::format("{}: there are no rows of numbers; line {} has '{}'{}", origin, last.line,
+                                     printable(join(names_in(last), std::string(1, head.delimiter)), 60),
+                                     remedy_for_row(last)));
     }
     Layout layout;
     const Index found = find_header(head, header, origin);
     layout.first_row = found ? *found + 1 : first_row_below_titles(head);
+    if (found && layout.first_row < head.rows.size() && is_rule(head.rows[layout.first_row])) ++layout.first_row;
     if (layout.first_row == head.rows.size()) throw InputError(origin + ": there are no rows below the header");
     if (found) layout.header = names_in(head.rows[*found]);
     if (const std::size_t titles = found.value_or(layout.first_row); titles > 0)
         layout.notes.push_back(fmt::format("skipped {} above the table", counted(titles, "line")));
-    if (!found && !header)
+    if (!found && !header) {
+        check_is_data(std::span(head.rows).subspan(layout.first_row), origin);
         layout.notes.push_back(fmt::format("no header: line {} is data", head.rows[layout.first_row].line));
+    }
     name_columns(head, layout);
     return layout;
 }

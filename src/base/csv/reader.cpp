@@ -2,9 +2,11 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "base/csv/categories.hpp"
+#include "base/csv/footer.hpp"
+#include "base/csv/formatted.hpp"
 #include "base/csv/layout.hpp"
 #include "base/csv/number.hpp"
 #include "rbar/base/csv.hpp"
@@ -37,17 +39,10 @@ char common_mark(std::span<const Row> rows, std::span<const std::size_t> columns
     return balance == 0 ? unknown_mark : balance > 0 ? '.' : ',';
 }
 
-/// A spreadsheet's row of totals looks like data, but for its label. A category may well be called "average".
-bool is_summary(const Record& record, const std::vector<std::size_t>& categories) {
-    const auto label = std::ranges::find_if(record.cells, [](const Cell& cell) { return !cell.text.empty(); });
-    std::string_view text = label->text;
-    if (text[0] < 'A' || std::ranges::count(categories, static_cast<std::size_t>(label - record.cells.begin())) > 0)
-        return false;
-    if (text.ends_with(':')) text.remove_suffix(1);
-    constexpr std::array<std::string_view, 6> words{"total", "totals", "grand total", "sum", "mean", "average"};
-    return std::ranges::any_of(words, [&](std::string_view word) {
-        return word.size() == text.size() && ::strncasecmp(word.data(), text.data(), word.size()) == 0;
-    });
+Layout read_layout(const Stream& stream, const Head& head, const CsvOptions& options) {
+    Layout layout = find_layout(head, options.header, stream.origin());
+    if (stream.assumed_windows()) layout.notes.emplace_back("not UTF-8, so read as Windows-1252");
+    return layout;
 }
 
 }  // namespace
@@ -56,10 +51,10 @@ struct CsvReader::State {
     Stream stream;
     CsvOptions options;
     Head head = read_head(stream, options.delimiter);
-    Layout layout = find_layout(head, options.header, stream.origin());
+    Layout layout = read_layout(stream, head, options);
     Record record;
     std::size_t line = 0, row = 0;
-    std::size_t summary_rows = 0, first_summary_row = 0, first_summary_line = 0;
+    bool noted_repeat = false;
 
     [[noreturn]] void fail(const std::string& cause) const {
         throw InputError(fmt::format("{}:{}: {}", stream.origin(), line, cause));
@@ -96,14 +91,19 @@ struct CsvReader::State {
 
     /// Files that were joined have the header more than once.
     bool repeats_header() const {
-        return record.filled() == layout.header.size() && !read_number(record.cells[record.filled() - 1].text, '.') &&
+        return !layout.header.empty() && record.cells[0].text == layout.header[0] &&
                std::ranges::equal(std::span(record.cells).first(record.filled()), layout.header, {}, &Cell::text);
     }
 
-    bool is_data() const {
-        const bool like_header =
-            !layout.header.empty() && record.filled() > 0 && record.cells[0].text == layout.header[0];
-        return record.filled() > 0 && !is_comment(record, layout.names.size()) && !(like_header && repeats_header());
+    bool is_data() {
+        if (record.filled() == 0 || is_comment(record, layout.names.size())) return false;
+        if (record.filled() == 1 && declared_delimiter(stream.text())) return false;
+        if (!repeats_header()) return true;
+        if (!read_number(layout.header.back(), '.')) return false;
+        // Under the names 0,1, the row 0,1 may well be data.
+        if (!std::exchange(noted_repeat, true))
+            layout.notes.push_back(fmt::format("line {} equals the header, and is read as data", line));
+        return true;
     }
 
     void check_width() const {
@@ -114,20 +114,6 @@ struct CsvReader::State {
                          counted(long_row ? record.filled() : record.cells.size(), "cell"), counted(width, "column"),
                          printable(trim(stream.text().substr(0, record.bytes)), 60),
                          long_row && head.delimiter == ',' ? "; a cell with a comma needs quotes" : ""));
-    }
-
-    void count_summary(const std::vector<std::size_t>& categories) {
-        if (!is_summary(record, categories) || summary_rows++ > 0) return;
-        first_summary_row = row;
-        first_summary_line = line;
-    }
-
-    /// Such a label is an ordinary category, unless it comes only at the end.
-    void check_summary() {
-        if (first_summary_row < 2 || first_summary_row + summary_rows <= row) return;
-        line = first_summary_line;
-        fail(fmt::format("row {} is labelled as a total or a mean; remove it, or relabel it if it is data",
-                         first_summary_row));
     }
 
     void note_empty_columns(const std::vector<std::size_t>& columns, const std::vector<char>& used) {
@@ -160,7 +146,12 @@ struct CsvReader::State {
         if (value || is_missing(text)) return value;
         if (is_number(text))
             fail_at(column, fmt::format("does not fit the column's decimal mark, which is '{}'", mark));
-        fail_at(column, row > 1 ? "is not a finite number"
+        if (const std::string remedy = remedy_for(text); !remedy.empty())
+            fail_at(column, "is not a finite number; " + remedy +
+                                (row > 1 ? "" : ", or choose other columns with --covariates and --response"));
+        if (contains(layout.header, text))
+            fail_at(column, "is not a finite number; files that are joined need their columns in one order");
+        fail_at(column, row > 1 ? "is not a finite number; correct it, or write NA"
                                 : "is not a finite number; choose other columns with --covariates and --response, or "
                                   "the line of names with --header");
     }
@@ -219,11 +210,11 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
     CsvColumns result{std::vector<std::vector<double>>(columns.size())};
     std::vector<double> values(columns.size());
     std::vector<char> used(columns.size());
+    Footer footer(columns.size(), categories);
     while (state.next_record()) {
         if (!state.is_data()) continue;
         ++state.row;
         state.check_width();
-        state.count_summary(categories);
         bool complete =
             std::ranges::all_of(named, [&](const CategoryColumn& column) { return column.has_value(state.record); });
         for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -232,6 +223,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
             values[i] = value.value_or(0);
             if (value) used[i] = 1;
         }
+        footer.add(state.record, state.line, values);
         if (!complete) {
             ++result.dropped;
             continue;
@@ -239,7 +231,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
         for (std::size_t i = 0; i < columns.size(); ++i) result.values[i].push_back(values[i]);
         for (CategoryColumn& column : named) column.add(state.record);
     }
-    state.check_summary();
+    footer.check(origin());
     state.note_empty_columns(columns, used);
     for (CategoryColumn& column : named) result.categories.push_back(column.take());
     return result;

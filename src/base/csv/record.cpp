@@ -1,6 +1,8 @@
 #include "base/csv/record.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "rbar/base/text.hpp"
 
@@ -12,13 +14,20 @@ namespace {
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\x1A'; }
 bool is_break(char c) { return c == '\n' || c == '\r'; }
 
+constexpr std::string_view byte_order_mark = "\uFEFF";
+
+/// Text from a web page may also have no-break and zero-width spaces around it.
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view no_break_space = "\xC2\xA0", byte_order_mark = "\xEF\xBB\xBF";
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space)))
-        text.remove_prefix(is_blank(text.front()) ? 1 : 2);
-    while (!text.empty() && (is_blank(text.back()) || text.ends_with(no_break_space)))
-        text.remove_suffix(is_blank(text.back()) ? 1 : 2);
+    constexpr std::array<std::string_view, 3> invisible{"\u00A0", "\u200B", byte_order_mark};
+    for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+        while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+        while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+        if (text.empty() || ((text.front() | text.back()) & 0x80) == 0) break;
+        for (const std::string_view space : invisible) {
+            if (text.starts_with(space)) text.remove_prefix(space.size());
+            if (text.ends_with(space)) text.remove_suffix(space.size());
+        }
+    }
     return text;
 }
 
@@ -74,7 +83,8 @@ bool split_record(std::string_view text, bool ends_file, char delimiter, Record&
     record.cells.clear();
     record.lines = 1;
     record.broken = false;
-    Scanner scan{text, delimiter};
+    // Files that were joined each start with a mark.
+    Scanner scan{text, delimiter, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0};
     for (;; ++scan.at) {
         scan.skip_blanks();
         if (delimiter == ' ' && scan.at_line_end()) break;

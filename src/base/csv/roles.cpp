@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "rbar/base/error.hpp"
 
@@ -24,6 +25,13 @@ Columns find_columns(const CsvReader& reader, const Names& lists) {
     return columns;
 }
 
+void check_distinct(const CsvReader& reader, const Columns& columns) {
+    std::set<std::string_view> seen;
+    for (const std::size_t column : columns) {
+        if (!seen.insert(reader.names()[column]).second) reader.column(reader.names()[column]);
+    }
+}
+
 }  // namespace
 
 Roles choose_columns(const CsvReader& reader, const std::string& response, const Names& covariates,
@@ -37,6 +45,8 @@ Roles choose_columns(const CsvReader& reader, const std::string& response, const
         throw InputError(fmt::format("'{}' cannot be both the response and a covariate", printable(response)));
     std::erase(others, chosen);
     if (columns.empty()) columns = others;
+    // Results and predictions go by name, so a name that two columns share is refused here as it would be if given.
+    if (covariates.empty()) check_distinct(reader, columns);
     if (!columns.empty()) return {columns, chosen};
     if (reserved) throw InputError(reader.origin() + ": no column is left for a covariate");
     throw InputError(

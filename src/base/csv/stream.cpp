@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "base/descriptor.hpp"
+#include "base/encoding.hpp"
 #include "rbar/base/error.hpp"
 #include "rbar/base/files.hpp"
 #include "rbar/base/text.hpp"
@@ -69,7 +71,11 @@ void Stream::extend() {
     read_block();
     std::size_t whole = raw_.size();
     if (utf16_mark_.empty()) {
-        buffer_ += raw_;
+        // A character that may be cut short waits for the next block.
+        for (std::size_t back = 1; !ended_ && back <= 3; ++back) {
+            if ((raw_[raw_.size() - back] & 0xC0) == 0xC0) whole = raw_.size() - back;
+        }
+        assumed_windows_ |= append_as_utf8(buffer_, std::string_view(raw_).substr(0, whole));
     } else {
         // Half of a surrogate pair waits for the next block.
         if (!ended_ && (raw_[whole - (utf16_mark_[0] == '\xFE' ? 2 : 1)] & 0xFC) == 0xD8) whole -= 2;

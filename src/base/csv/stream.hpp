@@ -18,6 +18,8 @@ public:
     std::string_view text() const { return std::string_view(buffer_).substr(consumed_); }
     /// Whether text() reaches the end of the file.
     bool ended() const { return ended_; }
+    /// Whether what has been read had bytes that are not UTF-8, and were taken as Windows-1252.
+    bool assumed_windows() const { return assumed_windows_; }
     void consume(std::size_t bytes) { consumed_ += bytes; }
     void extend();
 
@@ -28,7 +30,7 @@ private:
     ByteSource source_;
     std::string raw_, utf16_mark_, buffer_;
     std::size_t consumed_ = 0;
-    bool ended_ = false;
+    bool ended_ = false, assumed_windows_ = false;
 };
 
 }  // namespace rbar::csv
