@@ -130,7 +130,8 @@ std::vector<TableRow> Expansion::rows(const Table& table, const Truncation& trun
     std::map<std::size_t, std::pair<Sparse, std::string>> echelon;
     for (auto& [monomial, row] : matrix) {
         check_deadline();
-        std::string label = whole == list ? functions().text(Polynomial(functions().ring(), {{1, monomial}})) : "";
+        std::string label;
+        if (whole == list) label = functions().text(Polynomial(functions().ring(), {{1, monomial}}));
         while (!row.empty() && echelon.contains(row.begin()->first)) {
             const Sparse& pivot = echelon.at(row.begin()->first).first;
             const Rational ratio = -row.begin()->second / pivot.begin()->second;
