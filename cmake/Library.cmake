@@ -1,8 +1,18 @@
 # Defines the library, rbar::rbar.
 find_package(FLINT REQUIRED)
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 OLD)  # conda-forge ships the headers of Boost without its CMake files.
+endif()
 find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)  # Asking for 3.4 would refuse Eigen 5.
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "rbar needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
+endif()
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # The sources take fmt::format from fmt/core.h, which is the lighter header in Debian 12's fmt 9.
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(FastFloat REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -10,7 +20,6 @@ find_package(tomlplusplus REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 include(Catalogue)
 rbar_embed_catalogue("${PROJECT_BINARY_DIR}/generated/catalogue.inc")
@@ -22,7 +31,6 @@ add_library(rbar::rbar ALIAS rbar)
 target_compile_features(rbar PUBLIC cxx_std_20)
 target_include_directories(rbar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                 PRIVATE src "${PROJECT_BINARY_DIR}/generated")
-target_include_directories(rbar SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}")
 
 # toml++ is a shared library on Debian, and may be headers alone elsewhere.
 get_target_property(toml_type tomlplusplus::tomlplusplus TYPE)

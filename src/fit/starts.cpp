@@ -150,7 +150,8 @@ VectorXd partition_start(const Climber& climber, const Dataset& data, const Vect
     // The slices are separable, but the experts need not be, so the gates start soft.
     const std::vector<int> gate = space.axes(Role::gate);
     Eigen::Map<Eigen::MatrixXd> by_expert(start.data(), space.block(), experts);
-    by_expert(gate, Eigen::all) /= std::max(1.0, by_expert(gate, Eigen::all).cwiseAbs().maxCoeff() / 2);
+    by_expert(gate, Eigen::indexing::all) /=
+        std::max(1.0, by_expert(gate, Eigen::indexing::all).cwiseAbs().maxCoeff() / 2);
     return start;
 }
 
