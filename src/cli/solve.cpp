@@ -34,9 +34,15 @@ class Solve : public Command {
     Verdict decide(const Question& question) const {
         Progress progress(1);
         progress.update(0, "solving");
-        if (question.problem) return solve(*question.problem, question.order, solver_.start());
-        // Which solution is found must not depend on the order in which the file lists the unknowns.
-        return solve(with_sorted_names(plain_conditions(question.definition)), solver_.start());
+        const SolveOptions options = solver_.start();
+        if (question.problem) return solve(*question.problem, question.order, options);
+        try {
+            const DeadlineScope scope(options.deadline);  // Multiplying out the equations can be slow too.
+            // Which solution is found must not depend on the order in which the file lists the unknowns.
+            return solve(with_sorted_names(plain_conditions(question.definition)), options);
+        } catch (const TimeUp& stop) {
+            return Undecided{stop.what()};
+        }
     }
 
     SystemOptions system_;

@@ -103,6 +103,10 @@ void add_voronoi(Json& json, const LossReport& report) {
 }  // namespace
 
 LossReport measure_losses(const Mixture& fitted, Mixture truth, const VoronoiOptions& options) {
+    constexpr std::size_t max_pairs = 100000;
+    if (const std::size_t pairs = fitted.experts.size() * truth.experts.size(); pairs > max_pairs)
+        throw LimitError(
+            fmt::format("{} pairs of a fitted and a true expert are past the limit of {}", pairs, max_pairs));
     const bool borrows = truth.covariates.empty() && fitted.covariates.size() == truth.covariate_names().size();
     if (borrows) truth.covariates = fitted.covariates;
     LossReport report{fitted, truth};

@@ -42,6 +42,9 @@ void make_inputs(const Shell& shell) {
         formula long "x$(printf ' + x%.0s' $(seq 25000))"
         formula tower '((9^1000)^1000)^1000*x'
         formula decimal '1e10001*x'
+        formula slow "$(printf '(x + 3)^1000*(x - 5)^1000 + %.0s' $(seq 3000))1"
+        experts=$(printf '{beta0=0, beta1=[0], a=[0], b=%d, sigma2=1},' $(seq 317))
+        printf 'model = "softmax"\nexperts = [%s]\n' "$experts" > many.toml
         head -c 4194305 /dev/zero | tr '\0' '#' > large.toml)sh");
 }
 
@@ -99,6 +102,7 @@ TEST_CASE("a file past a limit, and legal values that are huge together, are ref
                   {"rbar derive -m 20 -d 21", {"44 parameters", "limit of 42"}},
                   {"rbar sample mild -n 100000001", {"100000001 rows", "limit of 200000000"}},
                   {"rbar fit wide.csv -k 32", {"1504 parameters", "limit of 1500"}},
+                  {"rbar loss many.toml many.toml", {"100489 pairs", "limit of 100000"}},
                   {"rbar select wide.csv --max-k 32", {"1504 parameters", "limit of 1500"}},
                   {"rbar study quick -o out --sizes 100,100000001", {"100000001", "100000000"}},
                   {"rbar study quick -o out --sizes 100,200,300,400,500,600 --replicates 100000",
@@ -117,6 +121,7 @@ TEST_CASE("a legal job that is far too long ends at its time limit") {
     std::vector<Case> cases = {
         {"rbar solve -m 1000 -r 20000 -d 1000 --no-theorems", {"time limit"}},
         {"rbar compute gaussian -m 1000 --against 1000", {"time limit"}},
+        {"rbar solve slow.toml", {"time limit"}},
         {"rbar path -m 20 -d 19", {"time limit"}},
         {"rbar fit data.csv -k 32 --starts 100000", {"time limit"}},
         {"rbar study quick -o out --sizes 100,200,300,400,500 --replicates 100000", {"time limit"}},
