@@ -20,8 +20,26 @@ void check_envelope(const Json& file) {
     }
 }
 
+/// The first line of a description is the claim, and the others are the system.
+std::string system_lines(const std::string& description) { return description.substr(description.find('\n') + 1); }
+
+Fact fact_of(const Json& system, const FamilyClaim& family, bool solvable, const std::string& description) {
+    const std::string sizes =
+        (system["vectors"].size() > 0 ? "  d            " + std::to_string(family.d) + "\n" : "") +
+        (family.against > 0 ? "  against      " + std::to_string(family.against) + "\n" : "");
+    return {system.dump() + sizes,
+            system_lines(description) + sizes,
+            solvable,
+            family.every_m,
+            family.every_order,
+            family.m,
+            family.r,
+            family.slope,
+            {}};
+}
+
 /// Returns only if the claim is proved. The claim is described first, so that a rejection can show it too.
-Basis check(const Json& file, std::string& description) {
+Basis check(const Json& file, std::string& description, Fact& fact) {
     const Json system = file["system"], claim = file["claim"], evidence = file["evidence"];
     const std::string& verdict = claim["verdict"].string();
     if (verdict != "solvable" && verdict != "unsolvable")
@@ -34,6 +52,7 @@ Basis check(const Json& file, std::string& description) {
     if (system.has("series")) {
         const FamilyClaim family = system.blame([&] { return read_family(system, claim); });
         description = describe_family(system, family, solvable);
+        fact = fact_of(system, family, solvable, description);
         evidence.blame([&] {
             if (solvable && is("witness")) return check_witness(family, evidence, basis);
             if (solvable && is("hermite")) return check_hermite(family, evidence, basis);
@@ -43,6 +62,7 @@ Basis check(const Json& file, std::string& description) {
     } else {
         const PlainClaim plain = system.blame([&] { return read_plain(system, claim); });
         description = describe_plain(system, solvable);
+        fact = {.identity = system.dump(), .system = system_lines(description), .solvable = solvable, .basis = {}};
         evidence.blame([&] {
             if (solvable && is("witness")) return check_witness(plain, evidence, basis);
             require(!solvable && is("refutation"), mismatch);
@@ -52,20 +72,25 @@ Basis check(const Json& file, std::string& description) {
     return basis;
 }
 
-std::string describe(const Basis& basis) {
-    std::string text = "  rests on     exact arithmetic";
-    const std::string also = "\n               and ";
-    const auto in_coq = [&](const char* what, const char* name) {
-        text += also + what + ", proved in Coq as " + name + " in verify/proof";
+std::set<std::string> in_words(const Basis& basis) {
+    std::set<std::string> words;
+    const auto in_coq = [&](const std::string& what, const char* name) {
+        words.insert(what + ", proved in Coq as " + name + " in verify/proof");
     };
     if (basis.theorem == Basis::Theorem::one_mixture) in_coq("the heat-flow theorem", "Rule.rule_one_mixture");
     if (basis.theorem == Basis::Theorem::two_mixtures) in_coq("the heat-flow theorem", "Rule.rule_two_mixtures");
     if (basis.quadrature) in_coq("Gauss-Hermite quadrature", "LowerBound.gauss_hermite");
-    if (basis.intervals) text += also + "interval arithmetic";
-    return text + (text.find(also) != std::string::npos ? "\n" : " only\n");
+    if (basis.intervals) words.insert("interval arithmetic");
+    return words;
 }
 
 }  // namespace
+
+std::string describe_basis(const std::set<std::string>& basis) {
+    std::string text = "  rests on     exact arithmetic";
+    for (const std::string& item : basis) text += "\n               and " + item;
+    return text + (basis.empty() ? " only\n" : "\n");
+}
 
 Report check_certificate(std::string_view text) {
     Report report;
@@ -75,7 +100,8 @@ Report check_certificate(std::string_view text) {
         }
         const Json file = Json::parse(text);
         check_envelope(file);
-        report.rests_on = describe(check(file, report.claim));
+        report.fact.basis = in_words(check(file, report.claim, report.fact));
+        report.rests_on = describe_basis(report.fact.basis);
         report.outcome = Outcome::holds;
     } catch (const NotACertificate& error) {
         report.outcome = Outcome::unreadable;

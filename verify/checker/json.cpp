@@ -87,6 +87,8 @@ const std::string& Json::string() const {
     return value_->get_ref<const std::string&>();
 }
 
+std::string Json::dump() const { return value_->dump(); }
+
 long Json::integer(long least, long most) const {
     // Comparing as doubles avoids the wrap-around of large unsigned values. The bounds are far below 2^53.
     const bool is_integer = value_ && value_->is_number_integer();

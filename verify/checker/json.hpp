@@ -28,7 +28,8 @@ public:
     Json operator[](const std::string& key) const;
     const std::string& string() const;
     long integer(long least, long most) const;
-    size_t size() const;  ///< Of a list.
+    std::string dump() const;  ///< Equal values give equal text. The value must not be missing.
+    size_t size() const;       ///< Of a list.
     Json item(size_t index) const;
     std::vector<Json> list() const;
     std::vector<std::pair<std::string, Json>> table() const;

@@ -1,4 +1,5 @@
 // rbar-verify: reads files, prints reports and chooses the exit code.
+#include <strings.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -13,15 +15,18 @@
 #include "flint_api.hpp"
 #include "rejection.hpp"
 #include "time_limit.hpp"
+#include "summary.hpp"
 
 namespace {
 
 using checker::Outcome;
 
-constexpr const char* help = R"(Usage: rbar-verify FILE...
+constexpr const char* help = R"(Usage: rbar-verify FILE_OR_FOLDER...
 
 Checks rbar's certificates, with none of rbar's code. For each file it prints the claim in
 words and what the proof rests on. The format is described in docs/certificates.md.
+For a folder it checks every .json file in and below it, and prints the bounds on r(m)
+that they establish together.
 
 Options:
   -h,--help             Print this help
@@ -36,7 +41,7 @@ Exit code:
 
 Example:
   rbar compute -m 3 --certificates proofs
-  rbar-verify proofs/*.json
+  rbar-verify proofs
 )";
 
 // A sanitiser reserves terabytes of address space, so it cannot run under a limit on memory.
@@ -89,6 +94,49 @@ checker::Report check_file(const std::string& path) {
     return checker::check_certificate(text);
 }
 
+void show(const checker::Report& report) {
+    const char* verdict = report.outcome == Outcome::holds      ? "holds"
+                          : report.outcome == Outcome::rejected ? "REJECTED"
+                                                                : "UNREADABLE";
+    std::printf("%s: %s\n%s%s", current_file.c_str(), verdict, report.claim.c_str(), report.rests_on.c_str());
+    std::fflush(stdout);
+    if (!report.cause.empty()) std::fprintf(stderr, "%s: %s\n", current_file.c_str(), report.cause.c_str());
+    exit_code = std::max(exit_code, static_cast<int>(report.outcome));
+}
+
+/// Hidden files are left out, such as the ._NAME.json that macOS adds to an archive.
+std::set<std::string> certificates_in(const std::string& folder, std::error_code& error) {
+    std::set<std::string> paths;
+    for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        const std::filesystem::path& path = entry->path();
+        if (strcasecmp(path.extension().c_str(), ".json") == 0 && !path.filename().string().starts_with('.'))
+            paths.insert(path);
+    }
+    return paths;
+}
+
+void check_folder(const std::string& folder) {
+    std::error_code error;
+    const std::set<std::string> paths = certificates_in(folder, error);
+    if (error || paths.empty()) {
+        current_file = checker::inert(folder);
+        return show({Outcome::unreadable, "", "", error ? error.message() : "there is no .json file in this folder"});
+    }
+    std::vector<checker::Report> reports;
+    for (const std::string& path : paths) {
+        current_file = checker::inert(path);
+        reports.push_back(check_file(path));
+        if (reports.back().outcome != Outcome::holds) show(reports.back());
+    }
+    const long held = std::ranges::count(reports, Outcome::holds, &checker::Report::outcome);
+    const bool all = held == std::ssize(reports);
+    std::printf("%s%s%s: %ld of %zu certificates hold%s\n", all ? "" : "\n", checker::summarise(reports).c_str(),
+                checker::inert(folder).c_str(), held, reports.size(),
+                all ? "" : "; the others FAILED and prove nothing");
+    std::fflush(stdout);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -110,15 +158,13 @@ int main(int argc, char** argv) {
     }
     bound_memory();
     for (const std::string& path : paths) {
-        current_file = checker::inert(path);
-        const checker::Report report = check_file(path);
-        const char* verdict = report.outcome == Outcome::holds      ? "holds"
-                              : report.outcome == Outcome::rejected ? "REJECTED"
-                                                                    : "UNREADABLE";
-        std::printf("%s: %s\n%s%s", current_file.c_str(), verdict, report.claim.c_str(), report.rests_on.c_str());
-        std::fflush(stdout);
-        if (!report.cause.empty()) std::fprintf(stderr, "%s: %s\n", current_file.c_str(), report.cause.c_str());
-        exit_code = std::max(exit_code, static_cast<int>(report.outcome));
+        std::error_code ignored;  // Opening the path reports the cause.
+        if (std::filesystem::is_directory(path, ignored)) {
+            check_folder(path);
+        } else {
+            current_file = checker::inert(path);
+            show(check_file(path));
+        }
     }
     if (!std::ferror(stdout)) return exit_code;
     std::fputs("rbar-verify: cannot write to standard output\n", stderr);
