@@ -14,11 +14,11 @@ constexpr int max_grid_points = 1'000'000'000;
 
 void check_keys(const Entry& document) {
     Names keys{"model", "experts", "covariates", "noise_variance", "d", "title", "source", "format", "version"};
-    const Names of_a_fit{"n",          "log_likelihood",  "converged",       "stop",    "iterations",
-                         "method",     "starts",          "agreeing",        "bounds",  "spike",
-                         "singular",   "warnings",        "shares",          "aic",     "bic",
-                         "columns",    "free_parameters", "standard_errors", "seconds", "dropped_rows",
-                         "predictions"};
+    const Names of_a_fit{"n",           "log_likelihood",  "converged",       "stop",    "iterations",
+                         "method",      "starts",          "agreeing",        "bounds",  "spike",
+                         "singular",    "warnings",        "shares",          "aic",     "bic",
+                         "columns",     "free_parameters", "standard_errors", "seconds", "dropped_rows",
+                         "predictions", "estimates"};
     keys.insert(keys.end(), of_a_fit.begin(), of_a_fit.end());
     const std::string format = document.text_at("format", "rbar-mixture");
     if (format != "rbar-mixture") document.at("format").fail("expected 'rbar-mixture', found " + printable(format));
@@ -127,7 +127,9 @@ std::vector<Marginal> read_covariates(const Entry& entry, std::size_t count) {
 }  // namespace
 
 Mixture read_mixture(const Source& source, const Names& settings) {
-    return read_mixture(parse_document(source), source, settings);
+    const Entry document = parse_document(source);
+    const bool chosen = document.text_at("format", "") == "rbar-selection";
+    return read_mixture(chosen ? document.at("mixture") : document, source, settings);
 }
 
 Mixture read_mixture(const Entry& document, const Source& source, const Names& settings) {
