@@ -39,7 +39,7 @@ std::string interactions(const Derivation& derivation) {
     for (const Relation& relation : derivation.relations) {
         text += fmt::format("  {}{}\n      {}\n", relation_text(relation),
                             relation.symbolic ? "" : "   (numeric: seen at sample true values, not confirmed)",
-                            relation_latex(relation));
+                            relation_latex(relation, notation_of(derivation.model)));
     }
     if (derivation.relations.empty()) text += "  None: the derivatives are linearly independent.\n";
     Names cases;

@@ -15,12 +15,12 @@ Json number(const std::optional<Rational>& value) {
     return value->is_integer() ? Json(*value->to_int()) : Json(value->to_double());
 }
 
-Json relation_json(const Relation& relation) {
+Json relation_json(const Relation& relation, const Notation& notation) {
     const auto term = [](const Relation::Term& one) {
         return Json{{"coefficient", one.coefficient}, {"derivative", one.derivative}};
     };
     Json json{{"text", relation_text(relation)},
-              {"latex", relation_latex(relation)},
+              {"latex", relation_latex(relation, notation)},
               {"confirmed", relation.symbolic ? "symbolic" : "numeric"},
               {"left", term(relation.left)},
               {"right", Json::array()}};
@@ -63,7 +63,8 @@ std::string derivation_json(const Derivation& derivation, bool explain) {
     for (const Exponent& exponent : derivation.exponents) json["exponents"][exponent.name] = exponent_json(exponent);
     json["proved"] = !derivation.rounded;
     json["relations"] = json["generic_unless"] = json["sample_true_values"] = Json::array();
-    for (const Relation& relation : derivation.relations) json["relations"].push_back(relation_json(relation));
+    for (const Relation& relation : derivation.relations)
+        json["relations"].push_back(relation_json(relation, notation_of(derivation.model)));
     for (const SpecialCase& special : derivation.special_cases)
         json["generic_unless"].push_back({{"zero", special.zeros}, {"extra_relations", special.extra_relations}});
     for (const auto& sample : derivation.samples) {

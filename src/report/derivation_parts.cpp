@@ -16,23 +16,27 @@ std::string derivative_text(const Names& by) {
     return by[0] == by[1] ? "∂²u/∂" + by[0] + "²" : "∂²u/∂" + by[0] + "∂" + by[1];
 }
 
-std::string derivative_latex(const Names& by) {
+std::string derivative_latex(const Names& by, const Notation& notation) {
     if (by.empty()) return "u";
-    const std::string first = "\\partial " + latex_name(by[0]);
-    if (by.size() == 1) return "\\frac{\\partial u}{" + first + "}";
-    return "\\frac{\\partial^{2} u}{" + first + (by[0] == by[1] ? "^{2}" : "\\, \\partial " + latex_name(by[1])) + "}";
+    const std::string first = notation(by[0]);
+    if (by.size() == 1) return "\\frac{\\partial u}{\\partial " + first + "}";
+    return "\\frac{\\partial^{2} u}{\\partial " +
+           (by[0] == by[1] ? latex_power(first, 2) : first + "\\, \\partial " + notation(by[1])) + "}";
 }
 
-std::string side(const std::vector<Relation::Term>& terms, bool as_latex) {
+/// In LaTeX if there is a notation.
+std::string side(const std::vector<Relation::Term>& terms, const Notation* notation) {
+    const bool as_latex = notation != nullptr;
     std::string text;
     for (const Relation::Term& term : terms) {
         const bool compound = parse_formula(term.coefficient).kind() == Formula::Kind::sum;
         const bool negative = !compound && term.coefficient.starts_with('-');
         const std::string size = term.coefficient.substr(negative ? 1 : 0);
-        const std::string shown = as_latex && size.find('.') == std::string::npos ? latex(parse_formula(size)) : size;
+        const std::string shown =
+            as_latex && size.find('.') == std::string::npos ? latex(parse_formula(size), *notation) : size;
         text += text.empty() ? (negative ? "-" : "") : negative ? " - " : " + ";
         if (size != "1") text += (compound ? "(" + shown + ")" : shown) + (as_latex ? "\\, " : "·");
-        text += as_latex ? derivative_latex(term.derivative) : derivative_text(term.derivative);
+        text += as_latex ? derivative_latex(term.derivative, *notation) : derivative_text(term.derivative);
     }
     return text.empty() ? "0" : text;
 }
@@ -50,10 +54,16 @@ std::string loss_terms(const Derivation& derivation, Write write) {
 }  // namespace
 
 std::string relation_text(const Relation& relation) {
-    return side({relation.left}, false) + " = " + side(relation.right, false);
+    return side({relation.left}, nullptr) + " = " + side(relation.right, nullptr);
 }
-std::string relation_latex(const Relation& relation) {
-    return side({relation.left}, true) + " = " + side(relation.right, true);
+std::string relation_latex(const Relation& relation, const Notation& notation) {
+    return side({relation.left}, &notation) + " = " + side(relation.right, &notation);
+}
+
+Notation notation_of(const Model& model) {
+    Names constants;
+    for (const auto& [name, value] : model.constants) constants.push_back(name);
+    return Notation({model.covariates, model.parameters, constants});
 }
 
 std::string exponent_text(const Exponent& exponent) {
@@ -73,8 +83,9 @@ std::string loss_text(const Derivation& derivation) {
 }
 
 std::string loss_latex(const Derivation& derivation) {
-    const std::string terms = loss_terms(derivation, [](const std::string& name, const Rational& power) {
-        return "\\|\\Delta " + latex_name(name, "j") + "\\|" + (power == 1 ? "" : "^{" + power.to_string() + "}");
+    const Notation notation = notation_of(derivation.model);
+    const std::string terms = loss_terms(derivation, [&](const std::string& name, const Rational& power) {
+        return "\\|\\Delta " + notation(name, "j") + "\\|" + (power == 1 ? "" : "^{" + power.to_string() + "}");
     });
     return terms.empty() ? ""
                          : "\\sum_{j} e^{\\beta_{0,j}} \\bigl(" + terms +

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "rbar/derive/derive.hpp"
+#include "rbar/report/latex.hpp"
 
 namespace rbar {
 
 // What the text, the JSON and the LaTeX of a derivation share.
 
 std::string relation_text(const Relation& relation);
-std::string relation_latex(const Relation& relation);
+std::string relation_latex(const Relation& relation, const Notation& notation);
+Notation notation_of(const Model& model);
 
 /// "4", "12/5..8/3", ">= 2" or "infinite".
 std::string exponent_text(const Exponent& exponent);

@@ -144,7 +144,7 @@ std::string outline_text(const Refutation& refutation) {
     return text;
 }
 
-std::string Sentence::fill(std::string (*write)(const Names&)) const {
+std::string Sentence::fill(const std::function<std::string(const Names&)>& write) const {
     std::string result = pattern;
     std::size_t place = 0;
     for (const Names& list : formulas) {

@@ -14,10 +14,10 @@ namespace {
 constexpr int shown_digits = 10;
 constexpr std::size_t max_formula_length = 200;
 
-std::string quadrature_latex(const Values& values, const Rational& variance) {
+std::string quadrature_latex(const Values& values, const Rational& variance, const Notation& notation) {
     Names settings;
     for (const auto& [name, value] : values)
-        settings.push_back("$" + component_latex_name(name) + " = " + latex(value, component_latex_name) + "$");
+        settings.push_back("$" + notation(name, "j") + " = " + latex(value, notation.indexed("j")) + "$");
     return fmt::format(
         "Let $z_{{j}}$ and $w_{{j}}$ be the nodes and the weights of the $m$-point Gauss--Hermite rule for the normal "
         "law with "
@@ -26,7 +26,7 @@ std::string quadrature_latex(const Values& values, const Rational& variance) {
 }
 
 /// Each component as a tuple, exactly where the value is rational. Equal neighbours are counted.
-std::string tuples_latex(const Problem& problem, const Witness& witness) {
+std::string tuples_latex(const Problem& problem, const Witness& witness, const Notation& notation) {
     std::map<std::string, std::string> shown;
     for (const auto& [name, value] : decimals(problem, witness, shown_digits)) {
         const std::size_t e = value.find('e');
@@ -57,17 +57,17 @@ std::string tuples_latex(const Problem& problem, const Witness& witness) {
         for (end = i + 1; end < tuples.size() && tuples[end] == tuples[i];) ++end;
         runs.push_back(tuples[i] + (end > i + 1 ? fmt::format(" {} times", end - i) : ""));
     }
-    for (const std::string& name : columns) header.push_back(component_latex_name(name));
+    for (const std::string& name : columns) header.push_back(notation(name, "j"));
     return fmt::format("Take, in order, $({})$ = {}, and any other unknown $0$.", join(header), join(runs));
 }
 
-std::string formulas_latex(const Names& formulas) {
+std::string formulas_latex(const Names& formulas, const Notation& notation) {
     Names all;
     for (const std::string& formula : formulas) {
         Names sides{"\\ldots"};
         if (formula != "..." && formula.size() <= max_formula_length) {
             sides = split(formula, '=');
-            for (std::string& side : sides) side = latex(parse_formula(side));
+            for (std::string& side : sides) side = latex(parse_formula(side), notation);
         }
         all.push_back("$" + join(sides, " = ") + "$");
     }
@@ -76,32 +76,49 @@ std::string formulas_latex(const Names& formulas) {
 
 }  // namespace
 
+Notation notation_of(const Definition& definition) {
+    Names constants;
+    for (const auto& [name, value] : definition.constants) constants.push_back(name);
+    return Notation({definition.variables, definition.unknowns, constants});
+}
+
+std::string squares_note(const Definition& definition) {
+    const Notation notation = notation_of(definition);
+    Names squares;
+    for (const std::string& name : definition.unknowns) {
+        if (notation(name) != latex_name(name)) squares.push_back("$" + notation(name, "j") + "$");
+    }
+    return squares.empty() ? "" : "Here " + join(squares) + " is the name of a real unknown, and may be negative.\n";
+}
+
 std::string witness_latex(const Problem& problem, const Witness& witness) {
+    const Notation notation = notation_of(problem.family().definition());
     const Candidate& solution = witness.solution();
     const Component& first = solution.components[0];
     if (solution.components.size() == 1 && first.count() > 1 && problem.has_free_weights()) {
         // He_n = z^n - v·C(n, 2)·z^(n-2) + ...
         const Rational variance =
             -first.roots_of->coefficient(Monomial{first.count() - 2}) / binomial(first.count(), 2);
-        return quadrature_latex(first.values, variance) + " Every row then vanishes in exact arithmetic.";
+        return quadrature_latex(first.values, variance, notation) + " Every row then vanishes in exact arithmetic.";
     }
-    return tuples_latex(problem, witness) +
+    return tuples_latex(problem, witness, notation) +
            (solution.point.box() ? " A Krawczyk test in ball arithmetic shows that a solution lies there."
                                  : " Every row then vanishes in exact arithmetic.");
 }
 
-std::string curve_latex(const Curve& curve) {
-    return quadrature_latex(curve.values, curve.variance) +
+std::string curve_latex(const Curve& curve, const Notation& notation) {
+    return quadrature_latex(curve.values, curve.variance, notation) +
            fmt::format(
                " Each series is then constant or a multiple of $\\exp(z_{{j}} \\tau - {}\\tau^{{2}}/2)$ with $\\tau = "
                "{}$. This generates the "
                "Hermite polynomials of that law, and the rule integrates those of degree $1$ to $2m - 1$ to $0$.",
-               curve.variance == 1 ? "" : latex(curve.variance), latex(curve.direction));
+               curve.variance == 1 ? "" : latex(curve.variance), latex(curve.direction, notation));
 }
 
-std::string refutation_latex(const Refutation& refutation) {
+std::string refutation_latex(const Refutation& refutation, const Notation& notation) {
+    const auto set = [&](const Names& formulas) { return formulas_latex(formulas, notation); };
     Names sentences;
-    for (const Sentence& sentence : outline(refutation)) sentences.push_back(sentence.fill(formulas_latex));
+    for (const Sentence& sentence : outline(refutation)) sentences.push_back(sentence.fill(set));
     return join(sentences, "\n");
 }
 

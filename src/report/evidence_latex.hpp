@@ -1,13 +1,19 @@
 #pragma once
 
+#include "rbar/report/latex.hpp"
 #include "rbar/solve/every_m.hpp"
 
 namespace rbar {
 
+Notation notation_of(const Definition& definition);
+
+/// A sentence on any unknown that is set as a square, since its values can be negative. Mostly it is empty.
+std::string squares_note(const Definition& definition);
+
 // Each gives a few sentences of a proof. Where the argument is the same for every m, so is the text.
 
 std::string witness_latex(const Problem& problem, const Witness& witness);
-std::string curve_latex(const Curve& curve);
-std::string refutation_latex(const Refutation& refutation);
+std::string curve_latex(const Curve& curve, const Notation& notation);
+std::string refutation_latex(const Refutation& refutation, const Notation& notation);
 
 }  // namespace rbar

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace rbar {
 
@@ -13,6 +14,8 @@ using Kind = Formula::Kind;
 
 /// In widths of about one digit.
 constexpr std::size_t line_width = 36;
+/// In characters of source: a formula this short fits in a narrow column.
+constexpr std::size_t unbroken_length = 130;
 
 const Names greek = split(
     "alpha,beta,gamma,delta,epsilon,zeta,eta,theta,iota,kappa,lambda,mu,nu,xi,pi,rho,sigma,tau,upsilon,phi,chi,psi,"
@@ -23,6 +26,32 @@ std::string word(const std::string& letters) {
     if (contains(greek, letters)) return "\\" + letters;
     const bool plain = letters.size() <= 1 || letters.find_first_not_of("0123456789") == std::string::npos;
     return plain ? letters : "\\mathit{" + letters + "}";
+}
+
+/// The letters of a name, the digits after them, and the parts after underscores.
+struct NameParts {
+    std::string letters, digits;
+    Names rest;
+
+    explicit NameParts(const std::string& name) : rest(split(name, '_')) {
+        letters = rest[0].substr(0, rest[0].find_last_not_of("0123456789") + 1);
+        digits = rest[0].substr(letters.size());
+        rest.erase(rest.begin());
+    }
+    bool is_sigma2() const { return letters == "sigma" && digits == "2"; }
+};
+
+std::string set_name(NameParts name, const std::string& index, bool squared) {
+    std::string above = squared ? std::exchange(name.digits, "") : "";
+    if (!name.rest.empty() && name.rest.back() == "true") {
+        above += "*";
+        name.rest.pop_back();
+    }
+    Names below{name.digits, index};
+    for (const std::string& part : name.rest) below.push_back(word(part));
+    std::erase(below, "");
+    return word(name.letters) + (below.empty() ? "" : "_{" + join(below, ",") + "}") +
+           (above.empty() ? "" : "^{" + above + "}");
 }
 
 /// pdfLaTeX stops at most characters outside ASCII, so there the others are shown by their code point.
@@ -37,10 +66,11 @@ std::string wide_character(std::string_view bytes) {
 }
 
 std::string bracketed(const Formula& f, const LatexNamer& namer, bool as_base) {
-    const bool signed_or_sum =
-        f.kind() == Kind::sum || f.kind() == Kind::negation || (f.kind() == Kind::number && f.value().sign() < 0);
-    const bool atom = f.kind() == Kind::name || (f.kind() == Kind::number && f.value().is_integer());
-    return signed_or_sum || (as_base && !atom) ? "\\left(" + latex(f, namer) + "\\right)" : latex(f, namer);
+    const std::string text = latex(f, namer);
+    const bool signed_or_sum = f.kind() == Kind::sum || text.starts_with('-');
+    const bool atom = f.kind() == Kind::name ? text.find('^') == std::string::npos
+                                             : f.kind() == Kind::number && f.value().is_integer();
+    return signed_or_sum || (as_base && !atom) ? "\\left(" + text + "\\right)" : text;
 }
 
 std::string product(const std::vector<Formula>& factors, const LatexNamer& namer) {
@@ -54,6 +84,14 @@ std::string product(const std::vector<Formula>& factors, const LatexNamer& namer
         text += (text.empty() ? "" : numeric ? " \\cdot " : " ") + next;
     }
     return text.empty() ? "1" : text;
+}
+
+std::string fraction(std::vector<Formula> above, const std::vector<Formula>& below, const LatexNamer& namer) {
+    const bool negative = !above.empty() && above[0].kind() == Kind::negation;
+    if (negative) above[0] = Formula(above[0].operands()[0]);
+    // 1/2*a has the numerator 1·a.
+    std::erase_if(above, [](const Formula& f) { return f.kind() == Kind::number && f.value() == 1; });
+    return fmt::format("{}\\frac{{{}}}{{{}}}", negative ? "-" : "", product(above, namer), product(below, namer));
 }
 
 std::string call(const Formula& f, const LatexNamer& namer) {
@@ -92,12 +130,52 @@ std::string latex_text(std::string_view text) {
 }
 
 std::string latex_name(const std::string& name, const std::string& index) {
-    Names parts = split(name, '_');
-    const std::size_t letters = parts[0].find_last_not_of("0123456789") + 1;
-    Names subscripts{parts[0].substr(letters), index};
-    for (std::size_t i = 1; i < parts.size(); ++i) subscripts.push_back(word(parts[i]));
-    std::erase(subscripts, "");
-    return word(parts[0].substr(0, letters)) + (subscripts.empty() ? "" : "_{" + join(subscripts, ",") + "}");
+    return set_name(NameParts(name), index, false);
+}
+
+Notation::Notation(const std::vector<Names>& lists) {
+    for (const Names& names : lists) {
+        for (const std::string& name : names) {
+            const NameParts parts(name);
+            if (parts.letters == "sigma" && !parts.is_sigma2()) squared_ = false;
+        }
+    }
+}
+
+std::string Notation::operator()(const std::string& name, const std::string& index) const {
+    const NameParts parts(name);
+    return set_name(parts, index, squared_ && parts.is_sigma2());
+}
+
+LatexNamer Notation::indexed(const std::string& index) const {
+    return [notation = *this, index](const std::string& name) { return notation(name, index); };
+}
+
+std::string Notation::unicode(const std::string& name) const {
+    // In UTF-8 each of these letters has two bytes, and each digit three.
+    constexpr std::string_view letters = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", lowered = "₀₁₂₃₄₅₆₇₈₉";
+    const NameParts parts(name);
+    if (!parts.rest.empty()) return name;
+    if (squared_ && parts.is_sigma2()) return "σ²";
+    const std::size_t place = std::ranges::find(greek, parts.letters) - greek.begin();
+    std::string text = place < greek.size() ? std::string(letters.substr(2 * place, 2)) : parts.letters;
+    for (const char digit : parts.digits) text += lowered.substr(3 * static_cast<std::size_t>(digit - '0'), 3);
+    return text;
+}
+
+std::string latex_power(const std::string& name, int power) {
+    if (power == 1) return name;
+    return fmt::format("{}^{{{}}}", name.find('^') == std::string::npos ? name : "(" + name + ")", power);
+}
+
+std::string latex_display(const Names& formulas) {
+    Names lines;
+    for (const std::string& formula : formulas) {
+        // TeX breaks no line between \left and \right.
+        const std::string open = replace_all(replace_all(formula, "\\left(", "\\bigl("), "\\right)", "\\bigr)");
+        lines.push_back("$\\displaystyle " + (formula.size() > unbroken_length ? open : formula) + "$");
+    }
+    return "\\begin{center}\\lineskiplimit=5pt\\lineskip=5pt\n" + join(lines, " \\\\\n") + "\n\\end{center}\n";
 }
 
 std::string latex(const Rational& number) {
@@ -127,8 +205,7 @@ std::string latex(const Formula& formula, const LatexNamer& namer) {
             std::vector<Formula> above, below;
             for (const Formula& f : operands)
                 f.kind() == Kind::reciprocal ? below.push_back(f.operands()[0]) : above.push_back(f);
-            return below.empty() ? product(above, namer)
-                                 : "\\frac{" + product(above, namer) + "}{" + product(below, namer) + "}";
+            return below.empty() ? product(above, namer) : fraction(above, below, namer);
         }
     }
     std::string text;
@@ -151,8 +228,7 @@ Names latex_lines(const Polynomial& p, const LatexNamer& namer) {
         if (coefficient.abs() != 1 || degree(monomial) == 0) factors.push_back(latex(coefficient.abs()));
         for (std::size_t i = 0; i < monomial.size(); ++i) {
             if (monomial[i] == 0) continue;
-            factors.push_back(namer(p.ring().names()[i]) +
-                              (monomial[i] > 1 ? fmt::format("^{{{}}}", monomial[i]) : ""));
+            factors.push_back(latex_power(namer(p.ring().names()[i]), monomial[i]));
             width += std::min<std::size_t>(p.ring().names()[i].size() + 1, 5);
         }
         const std::string term = (coefficient.sign() < 0 ? "- " : lines.empty() ? "" : "+ ") + join(factors, " ");

@@ -29,9 +29,9 @@ combination of $m$ such series with positive weights has no terms in $\tau, \ldo
 origin. Its proof counts zeros along the heat flow, after an idea of Kalai, Moitra and Valiant (2010).
 )";
 
-std::string in_math(const Names& names, const std::string& index = "") {
+std::string in_math(const Names& names, const Notation& notation, const std::string& index = "") {
     Names all;
-    for (const std::string& name : names) all.push_back(latex_name(name, index));
+    for (const std::string& name : names) all.push_back(notation(name, index));
     return join(all);
 }
 
@@ -42,19 +42,19 @@ std::string counts_latex(const Counts& counts) {
 
 std::string setting(const Claim& claim) {
     const Definition& definition = claim.family.definition();
+    const Notation notation = notation_of(definition);
     const auto namer = [&](const std::string& name) {
-        return latex_name(name, contains(definition.unknowns, name) ? "j" : "");
+        return notation(name, contains(definition.unknowns, name) ? "j" : "");
     };
     std::string text =
         fmt::format("The system of order $r$ says that the coefficients of total degree $1$ to $r$ in ${}$ of\n",
-                    in_math(definition.variables));
+                    in_math(definition.variables, notation));
     for (const Statement& series : definition.series) {
-        const bool compound =
-            series.formula.kind() == Formula::Kind::sum || series.formula.kind() == Formula::Kind::negation;
         const std::string body = latex(series.formula, namer);
-        text += fmt::format("\\[ \\sum_{{j=1}}^{{m{}}} {}w_{{j}}\\, {} \\]\n",
-                            claim.against > 0 ? fmt::format(" + {}", claim.against) : "",
-                            claim.against > 0 ? "\\epsilon_{j} " : "", compound ? "\\left(" + body + "\\right)" : body);
+        const bool compound = series.formula.kind() == Formula::Kind::sum || body.starts_with('-');
+        text += latex_display({fmt::format(
+            "\\sum_{{j=1}}^{{m{}}} {}w_{{j}}\\, {}", claim.against > 0 ? fmt::format(" + {}", claim.against) : "",
+            claim.against > 0 ? "\\epsilon_{j} " : "", compound ? "\\left(" + body + "\\right)" : body)});
     }
     Names weights, clauses;
     for (const Rational& weight : definition.listed_weights) weights.push_back(latex(weight));
@@ -62,17 +62,19 @@ std::string setting(const Claim& claim) {
                       : weights.empty()                               ? "the weights are equal"
                                         : "the weights are proportional to $(" + join(weights) + ")$");
     if (!definition.vectors.empty())
-        clauses.push_back(fmt::format("${}$ have dimension ${}$", in_math(definition.vectors), claim.family.d()));
+        clauses.push_back(
+            fmt::format("${}$ have dimension ${}$", in_math(definition.vectors, notation), claim.family.d()));
     for (const auto& [name, value] : definition.constants)
-        clauses.push_back("$" + latex_name(name) + " = " + latex(value) + "$");
-    text += "are zero, where " + join(clauses, " and ") + ". ";
+        clauses.push_back("$" + notation(name) + " = " + latex(value) + "$");
+    text += "are zero, where " + join(clauses, " and ") + ". " + squares_note(definition);
     if (claim.against > 0) {
         return text +
                "The sign $\\epsilon_{j}$ is $1$ for $j \\le m$ and $-1$ otherwise, and each side's weights sum to $1$. "
                "A solution is non-trivial if the two mixtures differ.\n";
     }
     return text + fmt::format("A solution is non-trivial if {}${}$ is not zero for some $j$.\n",
-                              definition.nontrivial.size() > 1 ? "one of " : "", in_math(definition.nontrivial, "j"));
+                              definition.nontrivial.size() > 1 ? "one of " : "",
+                              in_math(definition.nontrivial, notation, "j"));
 }
 
 std::string assertion(const Claim& claim) {
@@ -81,11 +83,12 @@ std::string assertion(const Claim& claim) {
     };
     const std::string order = claim.kind == Kind::infinite ? "\\infty" : latex(claim.order.formula, namer);
     if (claim.kind == Kind::solves) {
+        const Notation notation = notation_of(claim.family.definition());
         Names lists;
         for (const auto& [name, formulas] : claim.stated) {
             Names values;
             for (const Formula& formula : formulas) values.push_back(latex(formula));
-            lists.push_back(fmt::format("$({}) = ({})$", latex_name(name, "j"), join(values, ",\\allowbreak ")));
+            lists.push_back(fmt::format("$({}) = ({})$", notation(name, "j"), join(values, ",\\allowbreak ")));
         }
         return fmt::format("for {} the values {}, with any other unknown $0$, are a non-trivial solution of order ${}$",
                            counts_latex(claim.counts), join(lists), order);
@@ -99,13 +102,16 @@ std::string reason_latex(const Judgement& judgement) {
     const auto& row = judgement.failed_row;
     const std::optional<Rational> value = row ? Rational::parse(row->second) : std::nullopt;
     if (!value) return latex_text(judgement.reason);
-    return fmt::format("the coefficient of ${}$ is ${}$", latex(parse_formula(row->first)), latex(*value));
+    return fmt::format("the coefficient of ${}$ is ${}$",
+                       latex(parse_formula(row->first), notation_of(judgement.claim.family.definition())),
+                       latex(*value));
 }
 
 /// One paragraph for each argument, with the values of m that share it.
 std::string arguments(const Judgement& judgement, bool& uses_theorem) {
     if (judgement.claim.kind == Kind::solves)
         return judgement.outcome == Outcome::proved ? "Substitute: every row vanishes in exact arithmetic.\n" : "";
+    const Notation notation = notation_of(judgement.claim.family.definition());
     std::vector<std::pair<std::string, Counts>> lower, upper;
     const auto add = [](auto& list, const std::string& text, int m, bool onward) {
         if (list.empty() || list.back().first != text) list.emplace_back(text, Counts());
@@ -114,7 +120,7 @@ std::string arguments(const Judgement& judgement, bool& uses_theorem) {
     };
     const auto add_refutation = [&](const Refutation& refutation, int m, bool onward) {
         uses_theorem |= refutation.rests_on_theorem();
-        add(upper, refutation_latex(refutation), m, onward);
+        add(upper, refutation_latex(refutation, notation), m, onward);
     };
     for (const Finding& finding : judgement.findings) {
         if (const auto* found = std::get_if<Solvable>(&finding.verdict))
@@ -123,7 +129,8 @@ std::string arguments(const Judgement& judgement, bool& uses_theorem) {
             add_refutation(found->refutation, finding.problem.m(), false);
     }
     for (const EveryM& proof : judgement.uniform) {
-        if (const auto* curve = std::get_if<Curve>(&proof.evidence)) add(lower, curve_latex(*curve), proof.first, true);
+        if (const auto* curve = std::get_if<Curve>(&proof.evidence))
+            add(lower, curve_latex(*curve, notation), proof.first, true);
         if (const auto* found = std::get_if<Refutation>(&proof.evidence)) add_refutation(*found, proof.first, true);
     }
     Names paragraphs;

@@ -2,6 +2,7 @@
 
 #include "rbar/report/latex.hpp"
 #include "rbar/report/listing.hpp"
+#include "report/evidence_latex.hpp"
 
 namespace rbar {
 
@@ -10,13 +11,15 @@ namespace {
 constexpr const char* continued = " \\\\\n&\\qquad ";
 
 std::string row_latex(const Problem& problem, const Row& row) {
+    const Notation notation = notation_of(problem.family().definition());
     const bool weighted = problem.family().definition().weights != Definition::Weights::equal || problem.against() > 0;
-    const std::string body = join(latex_lines(row.polynomial, component_latex_name), continued);
+    const std::string body = join(latex_lines(row.polynomial, notation.indexed("j")), continued);
     const bool bare = row.polynomial.size() == 1 && !body.starts_with('-');
     const std::string series = problem.family().series_count() > 1 ? fmt::format("f_{{{}}},\\ ", row.series + 1) : "";
     return fmt::format("&\\sum_{{j=1}}^{{{}}} {}{}{} = 0 && [{}{}]", problem.components(),
                        problem.against() > 0 ? "\\epsilon_{j} " : "", weighted ? "w_{j}\\, " : "",
-                       bare ? body : "\\Bigl(" + body + "\\Bigr)", series, latex(parse_formula(row.monomial)));
+                       bare ? body : "\\Bigl(" + body + "\\Bigr)", series,
+                       latex(parse_formula(row.monomial), notation));
 }
 
 std::string side_conditions(const Problem& problem) {
@@ -37,10 +40,10 @@ std::string side_conditions(const Problem& problem) {
     } else {
         Names options;
         for (const std::string& name : definition.nontrivial)
-            options.push_back("$" + component_latex_name(name) + " \\ne 0$");
+            options.push_back("$" + notation_of(definition)(name, "j") + " \\ne 0$");
         clauses.push_back(join(options, " or ") + " for some $j$");
     }
-    return "where " + join(clauses, " and ") + ".\n";
+    return "where " + join(clauses, " and ") + ".\n" + squares_note(definition);
 }
 
 }  // namespace
@@ -49,7 +52,8 @@ std::string listing_latex(const Listing& listing) {
     Names lines;
     for (const Row& row : listing.rows) lines.push_back(row_latex(*listing.problem, row));
     const auto add = [&](const Polynomials& polynomials, const char* relation) {
-        for (const Polynomial& p : polynomials) lines.push_back("&" + join(latex_lines(p), continued) + relation);
+        for (const Polynomial& p : polynomials)
+            lines.push_back("&" + join(latex_lines(p, notation_of(listing.definition)), continued) + relation);
     };
     if (!listing.problem) {
         add(listing.conditions.equations, " = 0");

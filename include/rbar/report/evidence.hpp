@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "rbar/solve/solve.hpp"
 
 namespace rbar {
@@ -16,7 +18,7 @@ struct Sentence {
     std::string pattern;          ///< Each {} stands for the next list of formulas.
     std::vector<Names> formulas;  ///< Each is a formula or an equation.
 
-    std::string fill(std::string (*write)(const Names&)) const;
+    std::string fill(const std::function<std::string(const Names&)>& write) const;
     std::string text() const;
 };
 /// One sentence for each step.

@@ -56,6 +56,8 @@ struct Figure {
     std::string title;
     int columns = 1;  ///< The panels fill the grid row by row.
     std::vector<Panel> panels;
+    /// As wide as a page's text, with small panels and type to be read at that size. The legend is a strip below them.
+    bool for_print = false;
 };
 
 /// Throws InputError unless the path ends in .svg, .pdf or .png and gnuplot is there. Call it before long work.

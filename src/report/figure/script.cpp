@@ -83,6 +83,7 @@ std::string style(const Series& series) {
 class Writer {
 public:
     GnuplotJob job;
+    std::string legend_place = "inside center center vertical";
 
     void add(const Panel& panel) {
         job.script += fmt::format("\nunset label\nset title {}\n", label(panel.title));
@@ -110,7 +111,7 @@ private:
             series.x = series.y = series.low = series.high = {-1};
             plots.push_back(add_series(series, {}));
         }
-        job.script += "unset border\nunset tics\nset key inside center center vertical\nplot [0:1] [0:1] " +
+        job.script += "unset border\nunset tics\nset key " + legend_place + "\nplot [0:1] [0:1] " +
                       join(plots, ", \\\n     ") + "\n";
     }
 
@@ -180,11 +181,46 @@ private:
     int blocks_ = 0;
 };
 
-/// A panel is 4.6 by 3.4 inches. `dot` evens out the terminals' sizes of markers.
-std::string terminal(const std::string& format, int columns, int rows) {
-    const double width = 4.6 * columns, height = 3.4 * rows;
-    if (format == "pdf")
-        return fmt::format("pdfcairo size {:.1f}in,{:.1f}in font 'sans,12' noenhanced\ndot = 1", width, height);
+/// The grid of panels, and its sizes in inches.
+struct Sheet {
+    int columns = 1, rows = 1, legend_columns = 1;
+    double width = 0, height = 0, legend_height = 0;
+
+    explicit Sheet(const Figure& figure) {
+        const bool strip = figure.for_print && !figure.panels.empty() && figure.panels.back().is_legend;
+        const int count = std::max(1, static_cast<int>(figure.panels.size()) - (strip ? 1 : 0));
+        columns = std::clamp(figure.columns, 1, count);
+        rows = (count + columns - 1) / columns;
+        if (strip) place_legend(figure.panels.back().series);
+        width = figure.for_print ? 6 : 4.6 * columns;
+        height = (figure.for_print ? 1.8 : 3.4) * rows + legend_height;
+    }
+
+    void place_legend(const std::vector<Series>& entries) {
+        constexpr int letters_in_a_line = 96, letters_in_a_sample = 7;
+        int longest = 0;
+        for (const Series& entry : entries) longest = std::max(longest, static_cast<int>(entry.title.size()));
+        legend_columns = std::max(1, letters_in_a_line / (longest + letters_in_a_sample));
+        legend_height = 0.1 + 0.16 * std::ceil(static_cast<double>(entries.size()) / legend_columns);
+    }
+
+    /// Gnuplot's own layout has cells of one size, which leaves no room for a strip.
+    std::string place(const Panel& panel, int index) const {
+        const double below = legend_height / height, tall = (1 - below) / rows;
+        if (panel.is_legend) return fmt::format("\nset origin 0, 0\nset size 1, {}\nset margins 0, 0, 0, 0", below);
+        const int row = index / columns;
+        return fmt::format("\nset origin {}, {}\nset size {}, {}\nset margins 8, 1.5, 2.6, 1.6",
+                           1.0 * (index % columns) / columns, 1 - (row + 1) * tall, 1.0 / columns, tall);
+    }
+};
+
+/// `dot` evens out the terminals' sizes of markers.
+std::string terminal(const std::string& format, const Sheet& sheet, bool for_print) {
+    const double width = sheet.width, height = sheet.height;
+    if (format == "pdf") {
+        return fmt::format("pdfcairo size {:.2f}in,{:.2f}in font 'sans,12'{} noenhanced\ndot = {}", width, height,
+                           for_print ? " linewidth 0.8" : "", for_print ? 0.6 : 1);
+    }
     if (format == "png") {
         return fmt::format("pngcairo size {:.0f},{:.0f} font 'sans,10' fontscale 2 linewidth 2 noenhanced\ndot = 2.4",
                            200 * width, 200 * height);
@@ -196,9 +232,10 @@ std::string terminal(const std::string& format, int columns, int rows) {
 }  // namespace
 
 GnuplotJob gnuplot_job(const Figure& figure, const std::string& data_path, const std::string& format) {
-    const int count = std::max(1, static_cast<int>(figure.panels.size()));
-    const int columns = std::clamp(figure.columns, 1, count), rows = (count + columns - 1) / columns;
+    const Sheet sheet(figure);
     Writer writer;
+    if (figure.for_print)
+        writer.legend_place = fmt::format("inside center center horizontal maxcols {} height 0", sheet.legend_columns);
     writer.job.script = fmt::format(
         "# In this folder, 'gnuplot SCRIPT > FIGURE' draws the figure again.\n"
         "set encoding utf8\nset terminal {}\ndata = {}\n"
@@ -206,9 +243,13 @@ GnuplotJob gnuplot_job(const Figure& figure, const std::string& data_path, const
         "set key below horizontal Left reverse samplen 2 width -0.5 height 0.4\n"
         "set xtics offset 0, 0.3\nset xlabel offset 0, 0.7\nset ytics offset 0.4, 0\nset title offset 0, -0.4\n"
         "set multiplot layout {},{}{}\n",
-        terminal(format, columns, rows), literal(data_path), rows, columns,
+        terminal(format, sheet, figure.for_print), literal(data_path), sheet.rows, sheet.columns,
         figure.title.empty() ? "" : " title " + label(figure.title) + " noenhanced");
-    for (const Panel& panel : figure.panels) writer.add(panel);
+    int index = 0;
+    for (const Panel& panel : figure.panels) {
+        if (figure.for_print) writer.job.script += sheet.place(panel, index++);
+        writer.add(panel);
+    }
     writer.job.script += "unset multiplot\n";
     return writer.job;
 }

@@ -80,7 +80,8 @@ void add_prediction(Panel& panel, const Study& study, double exponent, const Slo
     panel.series.push_back({.kind = Kind::labels, .colour = colour, .x = {last}, .y = {end}, .texts = {text}});
 }
 
-Panel rates_panel(const Study& study, const Slopes& slopes) {
+/// `room` is the share of the axis that is added for the labels of the predictions.
+Panel rates_panel(const Study& study, const Slopes& slopes, double room = 0.1) {
     Panel panel{panel_title(slopes[0]->quantity)};
     std::map<double, Slopes> by_prediction;
     for (const Slope* slope : slopes) {
@@ -90,7 +91,7 @@ Panel rates_panel(const Study& study, const Slopes& slopes) {
         if (slope->prediction) by_prediction[slope->prediction->slope].push_back(slope);
     }
     for (const auto& [exponent, sharing] : by_prediction) add_prediction(panel, study, exponent, sharing);
-    panel.x = log_axis("sample size n", gather(panel, {&Series::x}), 0.1);
+    panel.x = log_axis("sample size n", gather(panel, {&Series::x}), room);
     panel.y = error_axis("mean error", panel);
     return panel;
 }
@@ -143,15 +144,39 @@ void finish(Figure& figure, const Panel& legend) {
     figure.columns = figure.panels.size() > 8 ? 3 : 2;
 }
 
-Figure rates_figure(const StudyResults& results) {
-    const Study& study = results.study;
-    Figure figure;
-    for (const Slopes& slopes : by_quantity(results)) figure.panels.push_back(rates_panel(study, slopes));
+Panel rates_legend(const Study& study) {
     Panel legend{.is_legend = true};
     for (const Arm& arm : study.arms) legend.series.push_back(curve(legend.series.size(), arm_label(study, arm.name)));
     legend.series.push_back({Kind::dashed, "predicted slope", black});
-    finish(figure, legend);
+    return legend;
+}
+
+Figure rates_figure(const StudyResults& results) {
+    Figure figure;
+    for (const Slopes& slopes : by_quantity(results)) figure.panels.push_back(rates_panel(results.study, slopes));
+    finish(figure, rates_legend(results.study));
     return figure;
+}
+
+/// Keeps every second or third tick, so that at most this many are left.
+void thin(Axis& axis, std::size_t most) {
+    const std::size_t step = (axis.ticks.size() + most - 1) / most;
+    decltype(axis.ticks) kept;
+    for (std::size_t i = 0; i < axis.ticks.size(); i += step) kept.push_back(axis.ticks[i]);
+    axis.ticks = kept;
+}
+
+/// A small panel has room for three sizes: powers of ten if it spans some, and otherwise its two ends.
+void keep_round_ticks(Axis& axis, double largest) {
+    std::erase_if(axis.ticks, [&](const auto& tick) { return tick.first > 1.3 * largest; });
+    auto powers = axis.ticks;
+    std::erase_if(powers, [](const auto& tick) { return std::abs(std::remainder(std::log10(tick.first), 1)) > 1e-9; });
+    if (powers.size() >= 2) {
+        axis.ticks = powers;
+    } else if (axis.ticks.size() > 2) {
+        axis.ticks = {axis.ticks.front(), axis.ticks.back()};
+    }
+    thin(axis, 3);
 }
 
 Figure sweep_figure(const StudyResults& results) {
@@ -177,6 +202,27 @@ Figure sweep_figure(const StudyResults& results) {
 }
 
 }  // namespace
+
+Figure paper_figure(const StudyResults& results) {
+    const Notation notation = notation_of(results.study);
+    Figure figure{.for_print = true};
+    for (const Slopes& slopes : by_quantity(results)) {
+        const std::string& quantity = slopes[0]->quantity;
+        if (quantity == "parameters") continue;
+        Panel panel = rates_panel(results.study, slopes, 0.3);
+        if (panel.title == quantity) panel.title = notation.unicode(quantity);
+        keep_round_ticks(panel.x, static_cast<double>(results.study.sizes.back()));
+        thin(panel.y, 5);
+        figure.panels.push_back(panel);
+    }
+    figure.columns = figure.panels.size() == 4 ? 2 : 3;
+    for (std::size_t i = 0; i < figure.panels.size(); ++i) {
+        if (i % figure.columns != 0) figure.panels[i].y.label.clear();
+        if (i + figure.columns < figure.panels.size()) figure.panels[i].x.label.clear();
+    }
+    figure.panels.push_back(rates_legend(results.study));
+    return figure;
+}
 
 std::vector<StudyFigure> study_figures(const StudyResults& results) {
     if (results.slopes.empty()) return {};

@@ -15,6 +15,11 @@ void write_figures(const StudyResults& results, const std::string& folder, std::
         drafts.publish();
         drawn.push_back(std::move(one));
     }
+    if (drawn.empty()) return;
+    Drafts drafts;
+    draft_figure(paper_figure(results), folder + "/paper.pdf", drafts);
+    drafts.add(folder + "/paper.tex", paper_figure_latex(results.study));
+    drafts.publish();
 }
 
 }  // namespace

@@ -21,10 +21,10 @@ const char* const table_end = "\\hline\n\\end{tabular}\n\\end{center}\n";
 
 std::string number(double slope) { return std::isnan(slope) ? "--" : fmt::format("${:.3f}$", slope); }
 
-std::string quantity(const std::string& name) {
+std::string quantity(const std::string& name, const Notation& notation) {
     if (name == "voronoi") return "Voronoi loss";
     if (name == "hellinger") return "Hellinger";
-    return name == "parameters" ? "all parameters" : "$" + latex_name(name) + "$";
+    return name == "parameters" ? "all parameters" : "$" + notation(name) + "$";
 }
 
 std::string predicted(const Slope& slope) {
@@ -32,10 +32,10 @@ std::string predicted(const Slope& slope) {
     return "$" + replace_all(prediction_text(*slope.prediction), " to ", "$ to $") + (slope.conjectured ? "^*$" : "$");
 }
 
-std::string row(const Slope& slope) {
+std::string row(const Slope& slope, const Notation& notation) {
     const Trend& trend = slope.trend;
-    return fmt::format("{} & {} & {} & [{}, {}] & {} & {} & {} \\\\\n", quantity(slope.quantity), predicted(slope),
-                       number(trend.slope.value), number(trend.slope.low), number(trend.slope.high),
+    return fmt::format("{} & {} & {} & [{}, {}] & {} & {} & {} \\\\\n", quantity(slope.quantity, notation),
+                       predicted(slope), number(trend.slope.value), number(trend.slope.low), number(trend.slope.high),
                        number(trend.median_slope), number(trend.tail ? trend.tail->value : NAN),
                        verdict_name(slope.assessment.verdict));
 }
@@ -43,6 +43,7 @@ std::string row(const Slope& slope) {
 std::string tables(const Study& study, const std::vector<Slope>& slopes) {
     if (slopes.empty()) return "";
     std::string text = table_start, before;
+    const Notation notation = notation_of(study);
     int lines = 0;
     for (const Slope& slope : slopes) {
         const std::string heading =
@@ -56,7 +57,7 @@ std::string tables(const Study& study, const std::vector<Slope>& slopes) {
                     "} \\\\\n";
             ++lines;
         }
-        text += row(slope);
+        text += row(slope, notation);
         before = heading;
         ++lines;
     }
@@ -74,6 +75,20 @@ std::string study_latex(const StudyResults& results) {
         tables(study, results.slopes) + tables(study, results.pattern_slopes) + "\\begin{flushleft}\\footnotesize\n";
     for (const std::string& note : notes) text += latex_text(note) + "\n";
     return text + "\\end{flushleft}\n";
+}
+
+std::string paper_figure_latex(const Study& study) {
+    return fmt::format(
+        R"(% Needs graphicx. It finds paper.pdf in its own folder.
+\begin{{figure*}}[tp]\centering
+\def\rbarfolder{{}}\ifdefined\CurrentFilePath\if\relax\CurrentFilePath\relax\else\edef\rbarfolder{{\CurrentFilePath/}}\fi\fi
+\includegraphics[width=\linewidth,height=0.8\textheight,keepaspectratio]{{\rbarfolder paper.pdf}}
+\def\rbartitle{{{}}}
+\caption[Errors against $n$]{{\rbartitle. Mean errors over {} against the sample size $n$, with 95\%
+bootstrap intervals. A dashed line has the predicted slope, and an arbitrary height.}}
+\end{{figure*}}
+)",
+        latex_text(study.heading()), counted(study.replicates, "replicate"));
 }
 
 }  // namespace rbar

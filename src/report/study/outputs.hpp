@@ -19,6 +19,11 @@ struct StudyFigure {
 /// "rates", and "sweep" if arms have positions. There are none without slopes.
 std::vector<StudyFigure> study_figures(const StudyResults& results);
 
+/// The rates again, at the size at which a paper prints them. There must be slopes.
+Figure paper_figure(const StudyResults& results);
+/// A figure environment with a caption, for paper.pdf in the same folder.
+std::string paper_figure_latex(const Study& study);
+
 std::string study_html(const StudyResults& results, const std::vector<StudyFigure>& drawn);
 
 }  // namespace rbar

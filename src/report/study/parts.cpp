@@ -81,6 +81,12 @@ std::string design_text(const Study& study) {
                        size_text(study.sizes.back()), counted(study.replicates, "replicate"), study.seed);
 }
 
+Notation notation_of(const Study& study) {
+    std::vector<Names> lists;
+    for (const Arm& arm : study.arms) lists.push_back(arm.truth.model.parameters);
+    return Notation(lists);
+}
+
 std::string arm_label(const Study& study, const std::string& name) {
     return printable(name) + (std::ranges::find(study.arms, name, &Arm::name)->grouped ? " (grouped)" : "");
 }

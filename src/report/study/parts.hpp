@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rbar/report/latex.hpp"
 #include "rbar/report/study.hpp"
 
 namespace rbar {
@@ -18,6 +19,8 @@ std::string slope_decimal(double slope);
 std::string size_text(std::int64_t n);
 /// Such as "2 arms, 5 sizes from 1000 to 21544, 30 replicates, seed 1".
 std::string design_text(const Study& study);
+/// For the parameters of all the arms.
+Notation notation_of(const Study& study);
 /// With a mark if the arm is grouped.
 std::string arm_label(const Study& study, const std::string& name);
 
