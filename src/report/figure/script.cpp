@@ -181,10 +181,15 @@ private:
     int blocks_ = 0;
 };
 
+int letters(const std::string& text) {
+    return static_cast<int>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
 /// The grid of panels, and its sizes in inches.
 struct Sheet {
     int columns = 1, rows = 1, legend_columns = 1;
     double width = 0, height = 0, legend_height = 0;
+    int tick_letters = 0;  ///< Of the longest label on a vertical axis.
 
     explicit Sheet(const Figure& figure) {
         const bool strip = figure.for_print && !figure.panels.empty() && figure.panels.back().is_legend;
@@ -192,6 +197,9 @@ struct Sheet {
         columns = std::clamp(figure.columns, 1, count);
         rows = (count + columns - 1) / columns;
         if (strip) place_legend(figure.panels.back().series);
+        for (const Panel& panel : figure.panels) {
+            for (const auto& [value, text] : panel.y.ticks) tick_letters = std::max(tick_letters, letters(text));
+        }
         width = figure.for_print ? 6 : 4.6 * columns;
         height = (figure.for_print ? 1.8 : 3.4) * rows + legend_height;
     }
@@ -199,7 +207,7 @@ struct Sheet {
     void place_legend(const std::vector<Series>& entries) {
         constexpr int letters_in_a_line = 96, letters_in_a_sample = 7;
         int longest = 0;
-        for (const Series& entry : entries) longest = std::max(longest, static_cast<int>(entry.title.size()));
+        for (const Series& entry : entries) longest = std::max(longest, letters(entry.title));
         legend_columns = std::max(1, letters_in_a_line / (longest + letters_in_a_sample));
         legend_height = 0.1 + 0.16 * std::ceil(static_cast<double>(entries.size()) / legend_columns);
     }
@@ -209,8 +217,9 @@ struct Sheet {
         const double below = legend_height / height, tall = (1 - below) / rows;
         if (panel.is_legend) return fmt::format("\nset origin 0, 0\nset size 1, {}\nset margins 0, 0, 0, 0", below);
         const int row = index / columns;
-        return fmt::format("\nset origin {}, {}\nset size {}, {}\nset margins 8, 1.5, 2.6, 1.6",
-                           1.0 * (index % columns) / columns, 1 - (row + 1) * tall, 1.0 / columns, tall);
+        return fmt::format("\nset origin {}, {}\nset size {}, {}\nset margins {}, 1.5, 2.6, 1.6",
+                           1.0 * (index % columns) / columns, 1 - (row + 1) * tall, 1.0 / columns, tall,
+                           tick_letters + 4.5);
     }
 };
 
