@@ -14,8 +14,8 @@
 #include "checker.hpp"
 #include "flint_api.hpp"
 #include "rejection.hpp"
-#include "time_limit.hpp"
 #include "summary.hpp"
+#include "time_limit.hpp"
 
 namespace {
 
