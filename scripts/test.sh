@@ -5,8 +5,6 @@ has_coq() { have coqc && [[ -d $(coqc -where)/user-contrib/mathcomp/real_closed 
 
 has_latex() { have pdflatex && have kpsewhich && kpsewhich amsthm.sty >/dev/null; }
 
-has_jsonlite() { have Rscript && Rscript -e 'library(jsonlite)' >/dev/null 2>&1; }
-
 # run_tests PRESET [CTEST OPTION...]: says last what it left out, where that is read.
 run_tests() {
     local options=() without="" status=0
@@ -15,12 +13,10 @@ run_tests() {
         options=(--exclude-regex '^proof/')
     fi
     if in_conda && ! has_latex; then without+=" latex"; fi
-    if in_conda && ! has_jsonlite; then without+=" jsonlite"; fi
     (cd "${root:?}" && RBAR_TESTS_WITHOUT=$without ctest --preset "$1" --parallel "$(job_count)" --output-on-failure \
         --no-tests=error "${options[@]}" "${@:2}") || status=$?
     if [[ $without == *coq* ]]; then say "left out: the Coq proof, because Coq with MathComp is not installed"; fi
     if [[ $without == *latex* ]]; then say "left out: compiling rbar's LaTeX, because LaTeX is not installed"; fi
-    if [[ $without == *jsonlite* ]]; then say "left out: the manual's R script, because R with jsonlite is not installed"; fi
     return "$status"
 }
 

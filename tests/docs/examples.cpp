@@ -43,10 +43,7 @@ void save(const Block& block, const std::string& folder) {
     if (!block.file_name().empty()) write_file(folder + "/" + block.file_name(), join(block.lines, "\n") + "\n");
 }
 
-bool lacks_tool(const std::string& command) {
-    return (command.starts_with("$ pdflatex") && is_left_out("latex")) ||
-           (command.starts_with("$ Rscript") && is_left_out("jsonlite"));
-}
+bool lacks_tool(const std::string& command) { return command.starts_with("$ pdflatex") && is_left_out("latex"); }
 
 int run_session(const Names& lines, const std::string& folder, Programs programs) {
     const std::string path = programs == Programs::built ? "PATH=\"$0:$PATH\"; " : "";
@@ -58,8 +55,9 @@ int run_session(const Names& lines, const std::string& folder, Programs programs
             if (trim(line) != "...") CHECK_MESSAGE(has(output, line), "missing: ", line, "\nin:\n", output);
             continue;
         }
-        const Run result =
-            run({"bash", "-c", path + replace_all(line.substr(2), "./run ", "rbar "), RBAR_BIN_DIR}, "", folder);
+        const std::string command =
+            replace_all(replace_all(line.substr(2), "./run ", "rbar "), "/usr/bin/python3", python());
+        const Run result = run({"bash", "-c", path + command, RBAR_BIN_DIR}, "", folder);
         const std::size_t note = line.find("# exit ");
         output = result.out + result.err;
         CHECK_MESSAGE(result.code == (note == std::string::npos ? 0 : std::stoi(line.substr(note + 7))), line, "\n",

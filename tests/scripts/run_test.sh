@@ -250,7 +250,7 @@ chmod +x "$CONDA_PREFIX/bin/coqc"
 touch "$STATE/bug"
 run test
 check "a failing test fails the run in an environment" not exited 0
-check "only absent tools are left out" test "$(<"$STATE/proved-without")" = " latex jsonlite"
+check "only absent tools are left out" test "$(<"$STATE/proved-without")" = " latex"
 rm "$STATE/bug"
 run lint
 check "the lint is refused there" stopped_naming deactivate

@@ -23,7 +23,7 @@ inline const std::string& python() {
     return found;
 }
 
-/// Whether ./run found no such tool ("coq", "latex" or "jsonlite") beside a conda environment. It says so.
+/// Whether ./run found no such tool ("coq" or "latex") beside a conda environment. It says so.
 inline bool is_left_out(const std::string& tool) { return has(variable("RBAR_TESTS_WITHOUT"), tool); }
 
 }  // namespace rbar::test

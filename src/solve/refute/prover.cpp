@@ -155,9 +155,8 @@ private:
             Case zero = state.branch(d, Sign::zero), positive = state.branch(d, Sign::positive),
                  negative = state.branch(d, Sign::negative);
             const int newest = static_cast<int>(state.conditions().positives.size());
-            if (!zero.derive({{{holders[0], four_a}, {zero.last_equation(), one}}, slope}) ||
-                !negative.squares({{{holders[0], four_a}}, {{1, {}, slope}, {1, {newest}, one}}}))
-                continue;
+            if (!zero.derive({{{holders[0], four_a}, {zero.last_equation(), one}}, slope})) continue;
+            if (!negative.squares({{{holders[0], four_a}}, {{1, {}, slope}, {1, {newest}, one}}})) continue;
             positive.drop(holders[0]);
             step::Split step{d, {}};
             for (const Case& branch : {positive, zero, negative}) {
