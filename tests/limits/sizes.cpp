@@ -145,11 +145,11 @@ TEST_CASE("small jobs work under a tight cap, however many threads are asked for
               512);
 }
 
-TEST_CASE("running out of memory is said, whether in our code or in FLINT's and GMP's") {
+TEST_CASE("running out of memory is said, whether in our code or in FLINT's") {
     if (is_sanitised) return;
     const Shell shell;
-    shell.must(
-        R"(printf '[system]\nunknowns = ["x", "y"]\nequations = ["(9^1000*x + 7^1000*y + 1)^100"]\n' > big.toml)");
+    shell.must(R"sh(printf '[system]\nunknowns = [%s]\nequations = ["(%s)^3"]\n' \
+        "$(seq -f '"x%g"' -s, 150)" "$(seq -f x%g -s+ 150)" > big.toml)sh");
     // The least cap under which the program starts depends on its libraries.
     int mebibytes = 32;
     while (mebibytes < 1024 && shell(fmt::format("ulimit -v {}; rbar list", mebibytes << 10)).code != 0)
