@@ -78,7 +78,8 @@ NormalTerms BallModel::law(NormalTerms experts) const {
         each.mass = each.mass / total;
         mean = mean + each.mass * each.mean;
     }
-    return regression_ ? NormalTerms{{Ball(1), mean, experts[0].variance}} : experts;
+    if (!regression_) return experts;
+    return {{Ball(1), mean, experts[0].variance}};
 }
 
 Ball total_mass(const NormalTerms& terms) {
