@@ -51,10 +51,10 @@ offers 'softmax,noisy-top-k|softmax,norga' rbar route --router softmax,no
 offers '--help|--time-limit|--version' rbar-verify --
 offers 'some data.csv|stored' rbar-verify mine.toml s
 
-# The program's error for a wrong choice lists the right ones.
+# The program's error for a wrong choice lists the right ones. Newer CLI11 asks for the argument, x, first.
 for option in "system --format" "fit --delimiter" "fit --decimal" "fit --method" "route --then" "route --module"; do
     read -ra words <<<"$option"
-    accepted=$(rbar "${words[@]}" wrong 2>&1 | sed -n 's/.*choose from: //p' | tr -d ' ' | tr , '\n' | sort) || true
+    accepted=$(rbar "${words[@]}" wrong x 2>&1 | sed -n 's/.*choose from: //p' | tr -d ' ' | tr , '\n' | sort) || true
     [[ $accepted ]] || fail "$option lists no choices"
     offers "${accepted//$'\n'/|}" rbar "${words[@]}" ''
 done
