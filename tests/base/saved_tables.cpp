@@ -101,6 +101,28 @@ TEST_CASE("totals at the foot are found by their label or by their values") {
     CHECK(load("x,y\n1,1\n-1,0\n1,-1\n-1,1\n1,0\n0,0\n1,1\n").data.size() == 7);
 }
 
+TEST_CASE("means without a label are read with a note") {
+    const auto notes = [](const std::string& foot) { return join(load("x,y\n" + rows() + foot).notes); };
+    CHECK(has(notes("0.91,2.22\n"), "line 10 is close to the mean"));
+    CHECK(has(notes("9,\n1.81,2.22\n2.5,3.5\n"), "line 11 is close to the mean"));
+    CHECK(notes("0.91,2.5\n").empty());
+    CHECK(notes("0.91,2.22\n" + rows("{1},{0}")).empty());
+}
+
+TEST_CASE("a covariate that counts the rows is read with a note") {
+    const std::string table = "\"X\",\"x\",\"y\"\n" + rows("{2},{0},{1}");
+    CHECK(has(join(load(table).notes), "column 'X' counts the rows"));
+    CHECK(load(table, {.covariates = {"x"}}).notes.empty());
+    CHECK(load(table, {.covariates = {"X"}}).notes.empty());
+    CHECK(load("t,x,y\n" + rows("{2}0,{0},{1}")).notes.empty());
+}
+
+TEST_CASE("rows may be longer than a block of the file, up to their limit") {
+    const std::string wide(600'000, 'w');
+    check_read("x," + wide + ",y\n" + rows("{0}," + wide + ",{1}"), "x", "y", {.covariates = {"x"}});
+    check_refused("x,y\n1," + std::string(1 << 24, '1') + "\n", {"past the limit of 16777216 bytes"});
+}
+
 TEST_CASE("a first row of numbers that is unlike the others needs --header") {
     for (const std::string names : {"2020,2021", "1,2", "400.5,632.8"}) {
         check_refused(names + "\n" + rows(), {":1:", "--header 1"});

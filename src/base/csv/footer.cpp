@@ -38,25 +38,43 @@ bool Footer::is_sum(std::span<const double> values) const {
     constexpr double rounding = 1e-3;
     bool stands_out = false;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const double size = std::abs(values[i]);
-        if (!(std::abs(values[i] - sums_[i]) <= rounding * std::max(size, largest_[i]))) return false;
-        stands_out |= size > largest_[i];
+        const Column& column = columns_[i];
+        const double value = std::isnan(values[i]) ? 0 : values[i];
+        const double largest = std::max({0.0, column.high, -column.low});
+        if (!(std::abs(value - column.sum) <= rounding * std::max(std::abs(value), largest))) return false;
+        stands_out |= std::abs(value) > largest;
     }
     return stands_out && values.size() > 1;
 }
+
+bool Footer::is_mean(std::span<const double> values) const {
+    constexpr double rounding = 2e-3;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const Column& column = columns_[i];
+        if (!(std::abs(values[i] * column.count - column.sum) < rounding * (column.high - column.low) * column.count))
+            return false;
+    }
+    return values.size() > 1;
+}
+
+bool Footer::at_foot(const Place& place) const { return place.row > foot_rows && place.row + foot_rows > rows_; }
 
 void Footer::add(const Record& record, std::size_t line, std::span<const double> values) {
     const Place place{++rows_, line};
     if (is_labelled(record) && labelled_rows_++ == 0) first_labelled_ = place;
     if (rows_ > foot_rows && is_sum(values)) last_sum_ = place;
+    if (rows_ > foot_rows && is_mean(values)) last_mean_ = place;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        sums_[i] += values[i];
-        largest_[i] = std::max(largest_[i], std::abs(values[i]));
+        if (std::isnan(values[i])) continue;
+        Column& column = columns_[i];
+        column.count += 1;
+        column.sum += values[i];
+        column.low = std::min(column.low, values[i]);
+        column.high = std::max(column.high, values[i]);
     }
 }
 
 void Footer::check(const std::string& origin) const {
-    const auto at_foot = [&](const Place& place) { return place.row > foot_rows && place.row + foot_rows > rows_; };
     // A label that comes earlier too is an ordinary category.
     if (at_foot(first_labelled_) || (first_labelled_.row > 1 && first_labelled_.row + labelled_rows_ > rows_)) {
         throw InputError(
@@ -68,6 +86,11 @@ void Footer::check(const std::string& origin) const {
             fmt::format("{}:{}: row {} is the total of the rows above it; remove it, or move it up if it is data",
                         origin, last_sum_.line, last_sum_.row));
     }
+}
+
+std::optional<std::string> Footer::note() const {
+    if (!at_foot(last_mean_)) return std::nullopt;
+    return fmt::format("line {} is close to the mean of the rows above it, and is read as data", last_mean_.line);
 }
 
 }  // namespace rbar::csv

@@ -1,10 +1,13 @@
 #include "base/csv/head.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
 #include "base/csv/formatted.hpp"
 #include "base/csv/number.hpp"
+#include "rbar/base/error.hpp"
 
 namespace rbar::csv {
 
@@ -14,6 +17,26 @@ namespace {
 std::size_t count_numbers(const Record& record) {
     return std::ranges::count_if(record.cells,
                                  [](const Cell& cell) { return is_number(cell.text) || is_amount(cell.text); });
+}
+
+/// A very wide table does not fit in the stream's first window. Of the widest, a header and one row must do.
+void read_first_lines(Stream& stream) {
+    constexpr std::size_t wanted_lines = 16;
+    std::size_t lines = 0, line_start = 0;
+    for (std::size_t i = 0; lines < (i > max_record_bytes ? 2 : wanted_lines); ++i) {
+        while (i == stream.text().size()) {
+            if (stream.ended()) return;
+            stream.extend();
+        }
+        const std::string_view text = stream.text();
+        if (text[i] == '\n' || text[i] == '\r') {
+            lines += text.substr(0, i + 1).ends_with("\r\n") ? 0 : 1;
+            line_start = i + 1;
+        } else if (i - line_start >= max_record_bytes) {
+            throw InputError(fmt::format("{}: one of the first rows is past the limit of {} bytes", stream.origin(),
+                                         max_record_bytes));
+        }
+    }
 }
 
 Head split_head(const Stream& stream, char delimiter, bool skip_first) {
@@ -60,7 +83,8 @@ std::optional<char> declared_delimiter(std::string_view text) {
     return declared ? std::optional(text[4]) : std::nullopt;
 }
 
-Head read_head(const Stream& stream, std::optional<char> delimiter) {
+Head read_head(Stream& stream, std::optional<char> delimiter) {
+    read_first_lines(stream);
     const std::optional<char> declared = declared_delimiter(stream.text());
     if (delimiter || declared) return split_head(stream, delimiter ? *delimiter : *declared, declared.has_value());
     // Commas lose a tie, because they also occur in numbers. Spaces occur in any text, so they must explain more.

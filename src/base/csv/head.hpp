@@ -7,6 +7,8 @@
 
 namespace rbar::csv {
 
+constexpr std::size_t max_record_bytes = 1 << 24;
+
 struct Row : Record {
     std::size_t line = 1, offset = 0;  ///< Where it starts in the stream's text.
 };
@@ -22,7 +24,7 @@ struct Head {
 std::optional<char> declared_delimiter(std::string_view text);
 
 /// Uses the given delimiter, or else that of Excel's line "sep=;", or else the one that finds the most numbers.
-Head read_head(const Stream& stream, std::optional<char> delimiter);
+Head read_head(Stream& stream, std::optional<char> delimiter);
 
 /// A line that starts with "# ", unless it could be a row of `width` cells.
 bool is_comment(const Record& record, std::size_t width);

@@ -217,4 +217,23 @@ Layout find_layout(const Head& head, std::optional<int> header, const std::strin
     return layout;
 }
 
+void note_row_numbers(const Head& head, std::span<const std::size_t> used, Layout& layout) {
+    constexpr std::size_t least_rows = 5;
+    const std::span<const Row> rows = std::span(head.rows).subspan(layout.first_row);
+    // Beside the response alone, such a column is a time or a dose.
+    if (used.size() < 3 || rows.size() < least_rows) return;
+    for (const std::size_t column : used) {
+        const auto counts_from = [&](std::size_t next) {
+            return std::ranges::all_of(rows.first(std::min(rows.size(), 4 * least_rows)), [&](const Row& row) {
+                return column < row.cells.size() && row.cells[column].text == std::to_string(next++);
+            });
+        };
+        if (counts_from(0) || counts_from(1)) {
+            layout.notes.push_back(
+                fmt::format("column '{}' counts the rows, and is read as data; --covariates can leave it out",
+                            printable(layout.names[column], 60)));
+        }
+    }
+}
+
 }  // namespace rbar::csv

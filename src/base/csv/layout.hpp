@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "base/csv/head.hpp"
 #include "rbar/base/text.hpp"
 
@@ -16,5 +18,8 @@ struct Layout {
 
 /// `header` is as in CsvOptions. Throws InputError if there is no table, or if its first row can be read in two ways.
 Layout find_layout(const Head& head, std::optional<int> header, const std::string& origin);
+
+/// Adds a note for each of the used columns whose first rows count up from 0 or 1.
+void note_row_numbers(const Head& head, std::span<const std::size_t> used, Layout& layout);
 
 }  // namespace rbar::csv

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/csv/categories.hpp"
@@ -19,7 +20,6 @@ using namespace csv;
 namespace {
 
 constexpr char unknown_mark = 0;
-constexpr std::size_t max_record_bytes = 1 << 24;
 
 /// The decimal mark that a cell proves, as 0,5 does and 1,234 does not.
 char shown_mark(std::string_view cell) {
@@ -204,6 +204,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
     std::vector<CategoryColumn> named;
     named.reserve(categories.size());
     for (const std::size_t column : categories) named.emplace_back(column, holds_words(column));
+    note_row_numbers(state.head, columns, state.layout);
     state.line = state.head.rows.at(state.layout.first_row).line;
     state.stream.consume(state.head.rows[state.layout.first_row].offset);
     state.head.rows.clear();
@@ -220,7 +221,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
         for (std::size_t i = 0; i < columns.size(); ++i) {
             const std::optional<double> value = state.read_cell(columns[i], marks[i]);
             complete &= value.has_value();
-            values[i] = value.value_or(0);
+            values[i] = value.value_or(std::numeric_limits<double>::quiet_NaN());
             if (value) used[i] = 1;
         }
         footer.add(state.record, state.line, values);
@@ -232,6 +233,7 @@ CsvColumns CsvReader::read(const std::vector<std::size_t>& columns, const std::v
         for (CategoryColumn& column : named) column.add(state.record);
     }
     footer.check(origin());
+    if (const auto note = footer.note()) state.layout.notes.push_back(*note);
     state.note_empty_columns(columns, used);
     for (CategoryColumn& column : named) result.categories.push_back(column.take());
     return result;
