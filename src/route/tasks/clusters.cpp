@@ -102,7 +102,7 @@ Task clusters_task(int clusters, int dimensions, int skipped, int unused) {
     Task task{.name = "clusters", .width = dimensions, .outputs = dimensions, .groups = clusters};
     task.deviation = likelihood_deviation;
     for (int i = 1; i <= dimensions; ++i) task.covariates.push_back({fmt::format("x{}", i)});
-    task.response.name = "y";
+    task.response = {"y"};
     task.draw = [=](Random& random) {
         const std::vector<Cluster> all = draw_clusters(total, dimensions, random);
         const auto shown = std::span(all).subspan(skipped, clusters);
