@@ -3,8 +3,10 @@
 namespace rbar::route {
 
 Parameter& Weights::add(Matrix value) {
-    const Matrix zero = Matrix::Zero(value.rows(), value.cols());
-    return entries_.emplace_back(Entry{{std::move(value)}, zero, zero}).parameter;
+    Entry& entry = entries_.emplace_back();
+    entry.mean = entry.square = Matrix::Zero(value.rows(), value.cols());
+    entry.parameter.value = std::move(value);
+    return entry.parameter;
 }
 
 Linear Weights::linear(int inputs, int outputs, Random& random, double scale) {
