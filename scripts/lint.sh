@@ -32,11 +32,14 @@ check_flake8() { sources -name '*.py' | on_files python -m flake8; }
 
 check_mypy() { sources -name '*.py' ! -path './tests/*' | on_files python -m mypy --strict --cache-dir build/mypy; }
 
-# The compile commands are GCC's, and so is the last word on compiler warnings. Without carets, clang does not print
-# its count of the warnings that it suppressed in system headers.
+source_folders() {
+    local file
+    sources -name '*.cpp' | while IFS= read -rd '' file; do printf '%s\0' "${file%/*}"; done | sort -zu
+}
+
 check_clang-tidy() {
-    sources -name '*.cpp' | xargs -0 -r -n 1 -P "$(job_count)" clang-tidy-16 -p build --quiet \
-        --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+    # shellcheck disable=SC2016  # The inner shell expands it.
+    source_folders | xargs -0 -r -n 1 -P "$(job_count)" bash -c 'scripts/tidy.sh "$1"/*.cpp' tidy
 }
 
 # Runs every check, so that one pass shows all that is wrong. It needs build/compile_commands.json.

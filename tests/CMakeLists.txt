@@ -1,5 +1,8 @@
 find_package(doctest REQUIRED)
 
+# The tests spend their time in the library, so optimising them would only double the time that they take to compile.
+add_compile_options(-O0 -U_FORTIFY_SOURCE)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test-support STATIC ${support_sources})
 target_include_directories(test-support PUBLIC . "${PROJECT_SOURCE_DIR}/src")

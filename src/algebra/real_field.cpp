@@ -10,7 +10,7 @@ namespace rbar {
 
 namespace {
 
-constexpr int max_degree = 64;
+constexpr int max_field_degree = 64;
 
 /// From a relation among `count` basis elements and the one at `last`, that one's coordinates as a polynomial.
 Polynomial coordinates(const Vector& relation, int count, int last, const Ring& ring) {
@@ -56,8 +56,8 @@ RealField::Handle RealField::root(Handle x, int n) {
         if (index == n && divide(value(known).pow(n) - value(x), {theta_.polynomial}).remainder.is_zero()) return known;
     }
     const int size = n * theta_.polynomial.degree();
-    if (size > 2 * max_degree)
-        throw LimitError(fmt::format("the roots generate a field of degree past the limit of {}", max_degree));
+    if (size > 2 * max_field_degree)
+        throw LimitError(fmt::format("the roots generate a field of degree past the limit of {}", max_field_degree));
 
     // In Q[y, theta] modulo y^n = x, almost every theta + slant·y has powers that span the whole algebra.
     const Ring both(Names{"y", "theta"});

@@ -10,7 +10,7 @@ namespace rbar {
 namespace {
 
 using Eigen::VectorXd;
-using Role = Coordinates::Role;
+using AxisRole = Coordinates::Role;
 
 // In standardised coordinates. A gate that turns within a hundredth of the spread of x is a step for most purposes.
 constexpr double default_slope_spread = 100, default_intercept_spread = 500, nonlinear_limit = 1000;
@@ -32,7 +32,7 @@ public:
         for (const auto& [name, range] : bounds_.parameters) bound_parameter(name, range.first, range.second);
         if (!space_.model().is_regression() && floor_is_linear(space_)) bound_variance();
         for (int i = 0; i < space_.block(); ++i) {
-            if (space_.axis(i).role == Role::gate) bound_gate(i);
+            if (space_.axis(i).role == AxisRole::gate) bound_gate(i);
             if (space_.axis(i).linear || space_.axis(i).logarithmic) continue;
             for (const int sign : {1, -1})
                 each_expert(coordinate(i), sign, -sign * nonlinear_limit,
@@ -48,7 +48,7 @@ private:
     }
 
     template <class Function>
-    Affine linearised(Role role, Function function) const {
+    Affine linearised(AxisRole role, Function function) const {
         Affine result{VectorXd::Zero(space_.block()), function(VectorXd::Zero(space_.block()))};
         for (const int i : space_.axes(role)) result.slopes[i] = function(coordinate(i).slopes) - result.offset;
         return result;
@@ -89,7 +89,7 @@ private:
                 const double limit = sign > 0 ? low : high, ratio = (limit - value.offset) / value.slopes[i];
                 const std::string label =
                     fmt::format("{} is at its {} bound {:g}", shown, sign > 0 ? "lower" : "upper", limit);
-                const bool is_floor = sign > 0 && space_.axes(Role::variance) == std::vector{i};
+                const bool is_floor = sign > 0 && space_.axes(AxisRole::variance) == std::vector{i};
                 if (!space_.axis(i).logarithmic) {
                     each_expert(value, sign, limit, label, is_floor);
                 } else if (const int side = value.slopes[i] > 0 ? sign : -sign; ratio > 0) {
@@ -108,7 +108,7 @@ private:
         if (const auto index = space_.logarithmic_axis()) {
             each_expert(coordinate(*index), 1, std::log(floor / variance(VectorXd::Zero(space_.block()))), label, true);
         } else {
-            each_expert(linearised(Role::variance, variance), 1, floor, label, true);
+            each_expert(linearised(AxisRole::variance, variance), 1, floor, label, true);
         }
     }
 
@@ -117,10 +117,10 @@ private:
         const std::optional<double>& given = index == 0 ? bounds_.gate_intercept_spread : bounds_.gate_slope_spread;
         const double spread = given.value_or(index == 0 ? default_intercept_spread : default_slope_spread);
         const bool affine_gate =
-            std::ranges::all_of(space_.axes(Role::gate), [&](int i) { return space_.axis(i).linear; });
+            std::ranges::all_of(space_.axes(AxisRole::gate), [&](int i) { return space_.axis(i).linear; });
         Affine function = given && index > 0 ? parameter(index) : coordinate(index);
         if (given && index == 0 && affine_gate)
-            function = linearised(Role::gate, [&](const VectorXd& z) { return space_.gate_at_mean(z); });
+            function = linearised(AxisRole::gate, [&](const VectorXd& z) { return space_.gate_at_mean(z); });
         const std::string what = index == 0 ? "gate intercept" : "gate slope " + space_.names()[index];
         for (int j = 0; j < experts_; ++j) {
             for (int other = 0; other < experts_; ++other) {
@@ -174,7 +174,7 @@ Constraints make_constraints(const Space& space, const FitBounds& bounds, int ex
 bool floor_is_linear(const Space& space) {
     const auto linear = [&](int i) { return space.axis(i).linear; };
     return space.logarithmic_axis() ||
-           (space.axes(Role::several).empty() && std::ranges::all_of(space.axes(Role::variance), linear));
+           (space.axes(AxisRole::several).empty() && std::ranges::all_of(space.axes(AxisRole::variance), linear));
 }
 
 }  // namespace rbar

@@ -11,7 +11,7 @@ namespace rbar {
 namespace {
 
 using Eigen::VectorXd;
-using Role = Coordinates::Role;
+using AxisRole = Coordinates::Role;
 using Stop = Descent::Stop;
 
 constexpr int newton_iterations = 1000, em_iterations = 2000, m_step_iterations = 3;
@@ -27,7 +27,7 @@ Climber::Climber(const Likelihood& likelihood, const Space& space, const FitOpti
       penalised_(experts * space.block()) {
     for (int i = 0; i < penalised_.size(); ++i) {
         const Coordinates::Axis& axis = space.axis(i % space.block());
-        penalised_[i] = i % space.block() > 0 && !axis.intercept && axis.role != Role::variance ? 1 : 0;
+        penalised_[i] = i % space.block() > 0 && !axis.intercept && axis.role != AxisRole::variance ? 1 : 0;
     }
 }
 
@@ -136,7 +136,7 @@ std::vector<VectorXd> Climber::steepenings(const VectorXd& point) const {
     const int block = space_.block();
     VectorXd gates = point;
     for (int i = 0; i < point.size(); ++i)
-        gates[i] *= space_.axis(i % block).role == Role::gate && space_.axis(i % block).linear ? 1 : 0;
+        gates[i] *= space_.axis(i % block).role == AxisRole::gate && space_.axis(i % block).linear ? 1 : 0;
     std::vector<VectorXd> directions{gates};
     for (int j = 0; j < experts_ && experts_ > 2; ++j) {
         for (int other = 0; other < experts_; ++other) {

@@ -9,7 +9,7 @@ namespace rbar {
 namespace {
 
 using Eigen::VectorXd;
-using Role = Coordinates::Role;
+using AxisRole = Coordinates::Role;
 
 enum class Split { witness, light_above, light_below, variance, slope, gate, any, anywhere };
 constexpr int split_kinds = 8;
@@ -27,9 +27,10 @@ VectorXd random_direction(const Space& space, Random& random,
 std::pair<VectorXd, VectorXd> split(const Space& space, const VectorXd& expert, Split kind, double n, Random& random) {
     const bool witness = kind == Split::witness || kind == Split::light_above || kind == Split::light_below;
     VectorXd direction = random_direction(space, random, [&](const Coordinates::Axis& axis) {
-        if (witness) return axis.role == Role::mean && axis.intercept;
-        if (kind == Split::slope) return axis.role == Role::mean && !axis.intercept;
-        return kind == Split::variance ? axis.role == Role::variance : kind != Split::gate || axis.role == Role::gate;
+        if (witness) return axis.role == AxisRole::mean && axis.intercept;
+        if (kind == Split::slope) return axis.role == AxisRole::mean && !axis.intercept;
+        return kind == Split::variance ? axis.role == AxisRole::variance
+                                       : kind != Split::gate || axis.role == AxisRole::gate;
     });
     if (witness) direction *= std::copysign(1.0, kind == Split::light_below ? -direction.sum() : direction.sum());
     const double size =
@@ -46,7 +47,7 @@ std::pair<VectorXd, VectorXd> split(const Space& space, const VectorXd& expert, 
     pair.first[0] += std::log(share);
     pair.second[0] += std::log(1 - share);
     if (const auto index = space.logarithmic_axis()) {
-        const double shrink = std::log(std::max(0.1, 1 - move(space.axes(Role::mean)).squaredNorm()));
+        const double shrink = std::log(std::max(0.1, 1 - move(space.axes(AxisRole::mean)).squaredNorm()));
         pair.first[*index] += shrink;
         pair.second[*index] += shrink;
     }
@@ -107,8 +108,8 @@ VectorXd single_start(const Climber& climber, int index, Random& random) {
         for (int i = 0; i < space.block(); ++i) {
             const Coordinates::Axis& axis = space.axis(i);
             const bool central = index == 0 && attempt == 0,
-                       positive = axis.role == Role::variance && !axis.logarithmic;
-            const double typical = positive ? (axis.intercept || space.axes(Role::variance).size() == 1 ? 1 : 0.1)
+                       positive = axis.role == AxisRole::variance && !axis.logarithmic;
+            const double typical = positive ? (axis.intercept || space.axes(AxisRole::variance).size() == 1 ? 1 : 0.1)
                                    : axis.linear || axis.logarithmic ? 0
                                                                      : 0.5;
             z[i] = central || space.translates(i) ? typical : typical + random.normal() * (1 + attempt / 20.0);
@@ -148,7 +149,7 @@ VectorXd partition_start(const Climber& climber, const Dataset& data, const Vect
     for (int i = 0; i < start.size(); ++i) start[i] += space.axis(i % space.block()).linear ? 0 : 0.3 * random.normal();
     start = climber.maximise(start, {.labels = &labels}, 8, 1);
     // The slices are separable, but the experts need not be, so the gates start soft.
-    const std::vector<int> gate = space.axes(Role::gate);
+    const std::vector<int> gate = space.axes(AxisRole::gate);
     Eigen::Map<Eigen::MatrixXd> by_expert(start.data(), space.block(), experts);
     by_expert(gate, Eigen::indexing::all) /=
         std::max(1.0, by_expert(gate, Eigen::indexing::all).cwiseAbs().maxCoeff() / 2);

@@ -33,7 +33,7 @@ std::string term_text(const Term& term, const Names& names) {
            (size.is_integer() ? "" : "/" + denominator);
 }
 
-std::string expression(const Polynomial& p, const Names& names) {
+std::string in_python(const Polynomial& p, const Names& names) {
     Names terms;
     for (long i = 0; i < p.size(); ++i) terms.push_back(term_text(p.term(i), names));
     if (p.number()) return "sympy.S(" + (p.is_zero() ? "0" : terms[0]) + ")";
@@ -45,12 +45,12 @@ std::string list(std::string_view name, const Names& items) {
 }
 
 /// Both mixtures have mass 1, so they differ exactly if they give some atom of the first different masses.
-std::string mixtures_differ(const Problem& problem, const Ring& ring, const Names& names) {
+std::string mixtures_differ_in_python(const Problem& problem, const Ring& ring, const Names& names) {
     Names atoms;
     for (int j = 0; j < problem.components(); ++j) {
         Names place;
         for (const int index : unknown_indices(problem, j)) place.push_back(names[index]);
-        atoms.push_back(fmt::format("({}, [{}])", expression(signed_weight(problem, j, ring), names), join(place)));
+        atoms.push_back(fmt::format("({}, [{}])", in_python(signed_weight(problem, j, ring), names), join(place)));
     }
     return "# The mixtures differ: they give some atom of the first different masses.\n" + list("atoms", atoms) +
            fmt::format(R"(excesses = [
@@ -67,10 +67,10 @@ conditions.append(sympy.Or(*[sympy.Ne(excess, 0, evaluate=False) for excess in e
 Export export_sympy(const Listing& listing) {
     const Conditions& given = listing.conditions;
     const Names names = safe_names(given.ring.names());
-    const auto nonzero = [&](const Polynomial& p) { return "sympy.Ne(" + expression(p, names) + ", 0)"; };
+    const auto nonzero = [&](const Polynomial& p) { return "sympy.Ne(" + in_python(p, names) + ", 0)"; };
     Names equations, conditions, cases;
-    for (const Polynomial& p : given.equations) equations.push_back(expression(p, names));
-    for (const Polynomial& p : given.positives) conditions.push_back(expression(p, names) + " > 0");
+    for (const Polynomial& p : given.equations) equations.push_back(in_python(p, names));
+    for (const Polynomial& p : given.positives) conditions.push_back(in_python(p, names) + " > 0");
     for (const Polynomial& p : given.nonzeros) conditions.push_back(nonzero(p));
     for (const Polynomial& p : given.alternatives.value_or(Polynomials{})) cases.push_back(nonzero(p));
     if (given.alternatives) conditions.push_back("sympy.Or(" + join(cases) + ")");
@@ -79,7 +79,7 @@ Export export_sympy(const Listing& listing) {
     text += fmt::format("import sympy\n\nunknowns = sympy.symbols(\"{}\", real=True, seq=True)\n[{}] = unknowns\n",
                         join(given.ring.names(), " "), join(names));
     text += list("equations", equations) + list("conditions", conditions);
-    return {has_two_mixtures(listing) ? text + mixtures_differ(*listing.problem, given.ring, names) : text};
+    return {has_two_mixtures(listing) ? text + mixtures_differ_in_python(*listing.problem, given.ring, names) : text};
 }
 
 }  // namespace rbar

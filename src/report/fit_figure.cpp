@@ -10,7 +10,6 @@ namespace rbar {
 
 namespace {
 
-using Kind = Series::Kind;
 using Parts = std::vector<Conditional::Part>;
 
 constexpr std::size_t max_points = 2000, max_covariates = 4;
@@ -44,8 +43,8 @@ public:
         const std::vector<Parts> laws = along(covariate, x);
         std::vector<Series> lines;
         for (std::size_t j = 0; j < count(); ++j) {
-            Series line{.kind = Kind::line, .title = name(j), .colour = static_cast<int>(j), .x = x};
-            Series band{.kind = Kind::band, .colour = line.colour, .x = x};
+            Series line{.kind = Series::Kind::line, .title = name(j), .colour = static_cast<int>(j), .x = x};
+            Series band{.kind = Series::Kind::band, .colour = line.colour, .x = x};
             for (const Parts& parts : laws) {
                 line.y.push_back(parts[j].weight >= least_weight ? parts[j].mean : NAN);
                 band.low.push_back(line.y.back() - 2 * std::sqrt(parts[j].variance));
@@ -55,9 +54,9 @@ public:
             lines.push_back(line);
         }
         panel.series.push_back(
-            {.kind = Kind::cloud, .colour = grey, .x = shown(data_.x[covariate]), .y = shown(data_.y)});
+            {.kind = Series::Kind::cloud, .colour = grey, .x = shown(data_.x[covariate]), .y = shown(data_.y)});
         panel.series.insert(panel.series.end(), lines.begin(), lines.end());
-        Series mean{.kind = Kind::dashed, .title = "mean", .colour = black, .x = x};
+        Series mean{.kind = Series::Kind::dashed, .title = "mean", .colour = black, .x = x};
         for (const Parts& parts : laws) mean.y.push_back(moments(parts, regression()).mean);
         panel.series.push_back(mean);
         return panel;
@@ -68,7 +67,8 @@ public:
         const std::vector<double> x = grid(covariate);
         const std::vector<Parts> laws = along(covariate, x);
         for (std::size_t j = 0; j < count(); ++j) {
-            panel.series.push_back({.kind = Kind::line, .title = name(j), .colour = static_cast<int>(j), .x = x});
+            panel.series.push_back(
+                {.kind = Series::Kind::line, .title = name(j), .colour = static_cast<int>(j), .x = x});
             for (const Parts& parts : laws) panel.series.back().y.push_back(parts[j].weight);
         }
         return panel;
@@ -80,7 +80,7 @@ public:
                     .x = {regression() ? "fitted mean" : "mean of that expert"},
                     .y = {data_.response_name}};
         for (std::size_t j = 0; j < count(); ++j)
-            panel.series.push_back({.kind = Kind::cloud, .title = name(j), .colour = static_cast<int>(j)});
+            panel.series.push_back({.kind = Series::Kind::cloud, .title = name(j), .colour = static_cast<int>(j)});
         Parts parts;
         std::vector<double> x(data_.x.size()), means;
         for (const std::size_t row : rows_) {
@@ -93,7 +93,7 @@ public:
             panel.series[best - parts.begin()].y.push_back(data_.y[row]);
         }
         const auto [low, high] = std::ranges::minmax(means);
-        panel.series.push_back({.kind = Kind::dashed, .colour = black, .x = {low, high}, .y = {low, high}});
+        panel.series.push_back({.kind = Series::Kind::dashed, .colour = black, .x = {low, high}, .y = {low, high}});
         return panel;
     }
 

@@ -10,7 +10,6 @@ namespace rbar {
 
 namespace {
 
-using Kind = Claim::Kind;
 using Outcome = Judgement::Outcome;
 
 constexpr const char* opening = R"(% Compile this file alone, or \input it into a document that loads amsmath.
@@ -81,8 +80,8 @@ std::string assertion(const Claim& claim) {
     const auto namer = [&](const std::string& name) {
         return name == "against" ? std::to_string(claim.against) : name;
     };
-    const std::string order = claim.kind == Kind::infinite ? "\\infty" : latex(claim.order.formula, namer);
-    if (claim.kind == Kind::solves) {
+    const std::string order = claim.kind == Claim::Kind::infinite ? "\\infty" : latex(claim.order.formula, namer);
+    if (claim.kind == Claim::Kind::solves) {
         const Notation notation = notation_of(claim.family.definition());
         Names lists;
         for (const auto& [name, formulas] : claim.stated) {
@@ -93,7 +92,9 @@ std::string assertion(const Claim& claim) {
         return fmt::format("for {} the values {}, with any other unknown $0$, are a non-trivial solution of order ${}$",
                            counts_latex(claim.counts), join(lists), order);
     }
-    const char* relation = claim.kind == Kind::at_least ? "\\ge" : claim.kind == Kind::at_most ? "\\le" : "=";
+    const char* relation = claim.kind == Claim::Kind::at_least  ? "\\ge"
+                           : claim.kind == Claim::Kind::at_most ? "\\le"
+                                                                : "=";
     return fmt::format("the least order with no non-trivial real solution satisfies $r(m) {} {}$ for {}", relation,
                        order, counts_latex(claim.counts));
 }
@@ -109,7 +110,7 @@ std::string reason_latex(const Judgement& judgement) {
 
 /// One paragraph for each argument, with the values of m that share it.
 std::string arguments(const Judgement& judgement, bool& uses_theorem) {
-    if (judgement.claim.kind == Kind::solves)
+    if (judgement.claim.kind == Claim::Kind::solves)
         return judgement.outcome == Outcome::proved ? "Substitute: every row vanishes in exact arithmetic.\n" : "";
     const Notation notation = notation_of(judgement.claim.family.definition());
     std::vector<std::pair<std::string, Counts>> lower, upper;

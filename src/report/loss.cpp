@@ -14,7 +14,7 @@ namespace rbar {
 
 namespace {
 
-std::string number(double value) { return std::isnan(value) ? "-" : fmt::format("{:.4g}", value); }
+std::string loss_number(double value) { return std::isnan(value) ? "-" : fmt::format("{:.4g}", value); }
 
 /// The names of the parameters of which the gate's translation moves some coordinate.
 Names translated(const Mixture& mixture) {
@@ -61,16 +61,17 @@ std::string cells_text(const VoronoiLoss& loss, const Names& parameters) {
         const VoronoiCell& cell = loss.cells[j];
         rows.push_back({std::to_string(j),
                         cell.experts.empty() ? "none" : fmt::format("{}", fmt::join(cell.experts, ", ")),
-                        number(cell.mass), number(cell.true_mass)});
-        for (const double error : cell.errors) rows.back().push_back(number(error));
+                        loss_number(cell.mass), loss_number(cell.true_mass)});
+        for (const double error : cell.errors) rows.back().push_back(loss_number(error));
     }
     rows.push_back({"all", "", "", ""});
-    for (const double error : loss.errors) rows.back().push_back(number(error));
+    for (const double error : loss.errors) rows.back().push_back(loss_number(error));
     std::string text = "\nRoot mean square errors, weighted by mass:\n" + table(rows, "  ");
     for (const auto& [m, cell] : loss.powers) {
         Names powers;
         for (std::size_t p = 0; p < parameters.size(); ++p)
-            powers.push_back(parameters[p] + " " + (std::isnan(cell.powers[p]) ? "unknown" : number(cell.powers[p])));
+            powers.push_back(parameters[p] + " " +
+                             (std::isnan(cell.powers[p]) ? "unknown" : loss_number(cell.powers[p])));
         text += fmt::format("Exponents in a cell of {}: {}\n", m, join(powers));
     }
     return text;
@@ -137,7 +138,7 @@ LossReport measure_losses(const Mixture& fitted, Mixture truth, const VoronoiOpt
 std::string loss_text(const LossReport& report) {
     std::vector<Names> rows;
     const auto add = [&](const char* name, std::optional<double> value) {
-        if (value) rows.push_back({name, number(*value)});
+        if (value) rows.push_back({name, loss_number(*value)});
     };
     if (report.voronoi) {
         add("Voronoi loss D2", report.voronoi->d2);

@@ -9,7 +9,7 @@ namespace rbar {
 
 namespace {
 
-constexpr int probe_order = 8;
+constexpr int exponent_order = 8;
 constexpr std::size_t max_directions = 40;
 constexpr int max_guesses = 100;
 
@@ -38,8 +38,8 @@ public:
         }
         if (!heated) start_.values.emplace("@v", ring_);
         for (int s = 0; s < family_.series_count(); ++s) {
-            const auto found = logarithm(family_.series(s), scope, probe_order);
-            exponents_.push_back(found ? found->polynomial : expand(family_.series(s), scope, probe_order).total());
+            const auto found = logarithm(family_.series(s), scope, exponent_order);
+            exponents_.push_back(found ? found->polynomial : expand(family_.series(s), scope, exponent_order).total());
             if (found) carriers_.push_back(s);
         }
     }

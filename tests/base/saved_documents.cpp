@@ -10,7 +10,7 @@ using namespace std::string_literals;
 
 namespace {
 
-Entry toml(const std::string& text) { return parse_toml({"a", "a.toml", text, ""}); }
+Entry saved_toml(const std::string& text) { return parse_toml({"a", "a.toml", text, ""}); }
 Entry json(const std::string& text) { return parse_json({"a", "a.json", text, ""}); }
 
 using Fixes = std::vector<std::pair<std::string, std::string>>;
@@ -19,7 +19,7 @@ using Fixes = std::vector<std::pair<std::string, std::string>>;
 
 TEST_CASE("marks, line ends and Ctrl-Z do not change TOML") {
     for (const char* text : {"\uFEFF\uFEFFa=12.5\nb=1", "b=1\ra=12.5\r", "a=12.5\r\n\x1A"})
-        CHECK(toml(text).text_at("a") == "12.5");
+        CHECK(saved_toml(text).text_at("a") == "12.5");
 }
 
 TEST_CASE("a slip in TOML gets its line and its fix") {
@@ -36,11 +36,11 @@ TEST_CASE("a slip in TOML gets its line and its fix") {
                                          {"a = [x]", "put quotes"},
                                          {"z = 2", "once"},
                                          {"```", "remove"}}) {
-        const std::string text = "z = 1\n" + line + "\n", message = refusal([&] { toml(text); });
+        const std::string text = "z = 1\n" + line + "\n", message = refusal([&] { saved_toml(text); });
         CHECK_MESSAGE((message.starts_with("a.toml:2: ") && has(message, fix)), message);
     }
-    CHECK(toml("a = \"\\\\theta\\nup\" # \\beta\nb = '\\beta'").text_at("a") == "\\theta\nup");
-    CHECK(has(refusal([] { toml("PK\3\4\0\0"s); }), "not text"));
+    CHECK(saved_toml("a = \"\\\\theta\\nup\" # \\beta\nb = '\\beta'").text_at("a") == "\\theta\nup");
+    CHECK(has(refusal([] { saved_toml("PK\3\4\0\0"s); }), "not text"));
     CHECK(has(refusal([] { find_source("models\new.toml"); }), "paths with /"));
 }
 

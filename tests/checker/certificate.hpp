@@ -29,6 +29,7 @@ inline string family(const string& series, const string& more = "") {
            (more.empty() ? "" : ", " + more);
 }
 
+inline const string absurd = "{'rule': 'absurd'}";
 inline const string gaussian = family("exp(a*t + b*t^2)");
 inline const string softmax =
     "'variables': ['x', 't'], 'unknowns': ['p1', 'p2', 'p3', 'p4'], 'vectors': ['x', 'p1', 'p2'], "

@@ -40,7 +40,7 @@ string boxes(const string& unknowns, const string& tree) {
     return "{'rule': 'boxes', 'unknowns': [" + unknowns + "], 'tree': [" + tree + "]}";
 }
 
-const string absurd = "{'rule': 'absurd'}", solve_for_x = "{'rule': 'substitute', 'equation': 0, 'unknown': 'x'},";
+const string solve_for_x = "{'rule': 'substitute', 'equation': 0, 'unknown': 'x'},";
 
 }  // namespace
 

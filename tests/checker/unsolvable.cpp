@@ -32,7 +32,7 @@ string inverse(const string& coefficients, const string& values) {
     return "{'rule': 'inverse', 'coefficients': [" + coefficients + "], 'values': {" + values + "}}";
 }
 
-const string trivial = "{'rule': 'trivial'}", absurd = "{'rule': 'absurd'}";
+const string trivial = "{'rule': 'trivial'}";
 const string finish = substitute("'a': '0'") + trivial;
 const string order4 = "'m': 2, 'r': 4", every = "'m': '2..', 'r': '2*m'", both = "'x': 'x', 't': 't'";
 

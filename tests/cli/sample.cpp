@@ -21,7 +21,7 @@ std::string drawn(const std::string& mixture, const std::string& n = "20", const
     return result.out;
 }
 
-void check_refused(const std::string& mixture, const std::string& expected, const std::string& n = "5") {
+void check_not_sampled(const std::string& mixture, const std::string& expected, const std::string& n = "5") {
     const Run result = test::rbar({"sample", mixture, "-n", n});
     CHECK(result.code == 2);
     CHECK(result.out.empty());
@@ -76,23 +76,24 @@ TEST_CASE("a fault in a mixture is reported with its line") {
     const auto changed = [](const std::string& from, const std::string& to) {
         return scratch_file("bad.json", replace_all(steep, from, to));
     };
-    check_refused(changed("covariates", "covariate"), "bad.json:4: unknown key 'covariate'; did you mean 'covariates'");
-    check_refused(changed("\"b\": -5, ", ""), ":3: experts: the key 'b' is missing");
-    check_refused(changed("[20]", "[20, 1]"), ":3: a: expected 1 number, found 2");
-    check_refused(changed("0.16", "-0.16"), ":3: experts: the variance sigma2 must be positive");
-    check_refused(changed("0.16", "1e999"), ":3: not valid JSON");
-    check_refused(changed("0.16", "0.16,"), ":3: not valid JSON");
-    check_refused(changed("\"b\": 15", "\"b\": 15, \"b\": 1"), ":2: the key 'b' is given twice");
-    check_refused(changed("[0, 1]", "[1, 1]"), ":4: uniform: the second end");
-    check_refused(changed("softmax", "sofmax"), "did you mean 'softmax'");
-    check_refused(changed("\"model\"", "\"version\": 2, \"model\""), "reads version 1");
-    check_refused(changed("{\"uniform\": [0, 1]}", "null"), "no 'covariates'");
-    check_refused(changed("[25]", std::string(5000, '[')), "limit of 200");
-    check_refused("softmax", "not a mixture");
+    check_not_sampled(changed("covariates", "covariate"),
+                      "bad.json:4: unknown key 'covariate'; did you mean 'covariates'");
+    check_not_sampled(changed("\"b\": -5, ", ""), ":3: experts: the key 'b' is missing");
+    check_not_sampled(changed("[20]", "[20, 1]"), ":3: a: expected 1 number, found 2");
+    check_not_sampled(changed("0.16", "-0.16"), ":3: experts: the variance sigma2 must be positive");
+    check_not_sampled(changed("0.16", "1e999"), ":3: not valid JSON");
+    check_not_sampled(changed("0.16", "0.16,"), ":3: not valid JSON");
+    check_not_sampled(changed("\"b\": 15", "\"b\": 15, \"b\": 1"), ":2: the key 'b' is given twice");
+    check_not_sampled(changed("[0, 1]", "[1, 1]"), ":4: uniform: the second end");
+    check_not_sampled(changed("softmax", "sofmax"), "did you mean 'softmax'");
+    check_not_sampled(changed("\"model\"", "\"version\": 2, \"model\""), "reads version 1");
+    check_not_sampled(changed("{\"uniform\": [0, 1]}", "null"), "no 'covariates'");
+    check_not_sampled(changed("[25]", std::string(5000, '[')), "limit of 200");
+    check_not_sampled("softmax", "not a mixture");
 }
 
 TEST_CASE("the size of a sample is a whole number within the limit") {
-    check_refused("mild", "whole number", "2.5");
-    check_refused("mild", "above 0", "0");
-    check_refused("mild", "limit of 200000000", "1e12");
+    check_not_sampled("mild", "whole number", "2.5");
+    check_not_sampled("mild", "above 0", "0");
+    check_not_sampled("mild", "limit of 200000000", "1e12");
 }

@@ -18,12 +18,12 @@ using test::ModelFile;
 
 namespace {
 
-const ModelFile softmax{"g,a,b,s", "g*x", "a*x + b", "s"};
+const ModelFile softmax_file{"g,a,b,s", "g*x", "a*x + b", "s"};
 const ModelFile tanh_regression{"g,a,b", "g*x + tanh(2*g*x)", "tanh(a*x + b)"};
 const ModelFile in_vectors{"g,a,b,s", "dot(g, x)", "dot(a, x) + b", "s", "vectors = ['x', 'g', 'a']"};
 
 const std::vector<ModelFile> models{
-    softmax,
+    softmax_file,
     in_vectors,
     tanh_regression,
     {"s,b,g,a", "-g*x/2", "3*b - a*x", "2*s"},
@@ -171,7 +171,7 @@ doctest::Approx about(double value) { return doctest::Approx(value).epsilon(1e-1
 TEST_CASE("every target gives the scalar likelihood, and derivatives that match finite differences") {
     for (const ModelFile& file : models) {
         // The softmax model has a kernel of its own for each k up to 6.
-        for (int k = 1; k <= (file.text() == softmax.text() ? 7 : 3); ++k) {
+        for (int k = 1; k <= (file.text() == softmax_file.text() ? 7 : 3); ++k) {
             INFO(file.text(), " k = ", k);
             const Problem problem(file, k == 3 ? 275 : 30 + k, k % 2 == 0);
             const VectorXd z = problem.point(k);
@@ -210,7 +210,7 @@ TEST_CASE("the complete-data likelihood does too, for each kind of membership") 
 TEST_CASE("any number of rows and up to 32 experts") {
     for (const std::size_t n : {2, 3, 7, 8, 9, 127, 128, 129, 255, 256, 257}) {
         for (const int k : {2, 32}) {
-            const Problem problem(softmax, n);
+            const Problem problem(softmax_file, n);
             const VectorXd z = problem.point(k);
             const double expected = problem.reference(z);
             on_each_target([&] { CHECK(problem.likelihood->evaluate(z, Order::hessian, 1).value == about(expected)); });
@@ -219,7 +219,7 @@ TEST_CASE("any number of rows and up to 32 experts") {
 }
 
 TEST_CASE("the number of threads changes no bit") {
-    for (const ModelFile& file : {softmax, in_vectors, tanh_regression}) {
+    for (const ModelFile& file : {softmax_file, in_vectors, tanh_regression}) {
         const Problem problem(file, 40003);
         const VectorXd z = problem.point(3);
         const Evaluation one = problem.likelihood->evaluate(z, Order::hessian, 1);
@@ -234,7 +234,7 @@ TEST_CASE("the number of threads changes no bit") {
 }
 
 TEST_CASE("coordinates do not depend on the units or the origin") {
-    for (const ModelFile& file : {softmax, in_vectors, ModelFile{"g,h,a,b,s", "g*x + h*x^2", "a*x + b", "s"},
+    for (const ModelFile& file : {softmax_file, in_vectors, ModelFile{"g,h,a,b,s", "g*x + h*x^2", "a*x + b", "s"},
                                   ModelFile{"g,a,b,c,e,s", "g*x", "c*tanh(a*x + b) + e", "exp(s)"}}) {
         INFO(file.text());
         const Problem plain(file, 300);
@@ -252,7 +252,7 @@ TEST_CASE("coordinates do not depend on the units or the origin") {
 TEST_CASE("a covariate that is nearly always 0 still gets a scale") {
     Dataset data = noise(1000);
     std::fill(data.x[0].begin() + 2, data.x[0].end(), 0);
-    const Problem problem(softmax, data);
+    const Problem problem(softmax_file, data);
     const VectorXd z = problem.point(2);
     CHECK(problem.likelihood->evaluate(z, Order::value, 1).value == about(problem.reference(z)));
 }
@@ -260,9 +260,9 @@ TEST_CASE("a covariate that is nearly always 0 still gets a scale") {
 TEST_CASE("a wild outlier and huge gates give the right finite values") {
     for (const int k : {2, 7}) {
         Dataset data = noise(100);
-        const Problem tame(softmax, data);
+        const Problem tame(softmax_file, data);
         data.y[17] = 1e9;
-        const Problem wild(softmax, data);
+        const Problem wild(softmax_file, data);
         VectorXd z = wild.point(k), steep = z;
         steep[1] = 1e4;
         steep[6] = -1e4;
@@ -293,7 +293,8 @@ TEST_CASE("functions are right far outside the range of their vector forms") {
 }
 
 TEST_CASE("an undefined point has the value infinity") {
-    const Problem lines(softmax, 50), spread({"b,s,t", "0", "b", "s + t*x"}, 50), root({"a", "0", "tanh(sqrt(a))"}, 50);
+    const Problem lines(softmax_file, 50), spread({"b,s,t", "0", "b", "s + t*x"}, 50),
+        root({"a", "0", "tanh(sqrt(a))"}, 50);
     on_each_target([&] {
         for (int i = 0; i < 15; ++i) {
             VectorXd z = lines.point(3);

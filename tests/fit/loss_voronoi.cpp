@@ -12,7 +12,7 @@ using namespace rbar::test;
 
 namespace {
 
-doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-9); }
+doctest::Approx nearly(double value) { return doctest::Approx(value).epsilon(1e-9); }
 
 const VoronoiOptions paper{[](int m) { return CellPowers{{2.0 * m, 1.0 * m, 2.0 * m, 1.0 * m}, true}; }};
 
@@ -62,8 +62,8 @@ TEST_CASE("D1 and D2 are the infima of their definitions") {
         }
         const VoronoiLoss loss = voronoi_loss(fitted, truth, paper);
         CHECK(loss.cells[0].experts == std::vector{0, 1});
-        CHECK(loss.d1 == near(by_definition(fitted, truth, false)));
-        CHECK(*loss.d2 == near(by_definition(fitted, truth, true)));
+        CHECK(loss.d1 == nearly(by_definition(fitted, truth, false)));
+        CHECK(*loss.d2 == nearly(by_definition(fitted, truth, true)));
     }
 }
 
@@ -74,11 +74,11 @@ TEST_CASE("translating the gate, relabelling and splitting an expert cost nothin
     fitted.experts = {
         {7, {-3, -1, -1, 0.5}}, {7 + std::log(0.25), {-1, 1, 1, 0.3}}, {7 + std::log(0.75), {-1, 1, 1, 0.3}}};
     const VoronoiLoss loss = voronoi_loss(fitted, truth, paper);
-    CHECK(loss.d1 == near(0));
-    CHECK(*loss.d2 == near(0));
+    CHECK(loss.d1 == nearly(0));
+    CHECK(*loss.d2 == nearly(0));
     CHECK(loss.cells[0].experts == std::vector{1, 2});
-    CHECK(loss.cells[0].true_mass == near(1 / (1 + std::exp(-3))));
-    CHECK(loss.translation[0] == near(-3));
+    CHECK(loss.cells[0].true_mass == nearly(1 / (1 + std::exp(-3))));
+    CHECK(loss.translation[0] == nearly(-3));
     CHECK_FALSE(voronoi_loss(fitted, truth).d2);
 }
 
@@ -87,17 +87,17 @@ TEST_CASE("a cell of one anchors the errors of a larger cell") {
     const Mixture fitted =
         mixture_of("softmax", {{half, {7.3, 1, 1.2, 0.3}}, {half, {7.4, 1, 0.8, 0.3}}, {0, {5, -1, -1, 0.5}}});
     const VoronoiLoss loss = voronoi_loss(fitted, mild_truth(), paper);
-    CHECK(loss.cells[0].errors[0] == near(std::sqrt(0.125)));
-    CHECK(loss.cells[0].errors[2] == near(0.2));
-    CHECK(loss.cells[1].errors[0] == near(0));
-    CHECK(loss.errors[2] == near(std::sqrt(0.02)));
+    CHECK(loss.cells[0].errors[0] == nearly(std::sqrt(0.125)));
+    CHECK(loss.cells[0].errors[2] == nearly(0.2));
+    CHECK(loss.cells[1].errors[0] == nearly(0));
+    CHECK(loss.errors[2] == nearly(std::sqrt(0.02)));
 }
 
 TEST_CASE("an empty cell adds its true mass") {
     const Mixture truth = mixture_of("softmax", {{std::log(3), {0, 1, 1, 1}}, {0, {0, -1, -1, 1}}});
     const VoronoiLoss loss = voronoi_loss(mixture_of("softmax", {truth.experts[0]}), truth);
     CHECK(loss.cells[1].experts.empty());
-    CHECK(*loss.d2 == near(1.0 / 3));  // The true masses are 1 and 1/3 after the translation.
+    CHECK(*loss.d2 == nearly(1.0 / 3));  // The true masses are 1 and 1/3 after the translation.
 }
 
 TEST_CASE("only a linear gate with no frozen expert translates") {
@@ -107,10 +107,10 @@ TEST_CASE("only a linear gate with no frozen expert translates") {
                             mixture_of(model, {{0, {1, 0}}, {0, {2, 5}}}))
             .d1;
     };
-    CHECK(loss("-(g + 1)*x^3/2", "", 1) == near(0));
-    CHECK(loss("g*x + tanh(g*x)", "", 1) == near(0.5));
-    CHECK(loss("g*u*x", "", 1) == near(0.5));
-    CHECK(loss("g*x", "frozen = [{gate = 'x', mean = '0'}]", std::log(3)) == near(2 * (3 * 0.5 + 2)));
+    CHECK(loss("-(g + 1)*x^3/2", "", 1) == nearly(0));
+    CHECK(loss("g*x + tanh(g*x)", "", 1) == nearly(0.5));
+    CHECK(loss("g*u*x", "", 1) == nearly(0.5));
+    CHECK(loss("g*x", "frozen = [{gate = 'x', mean = '0'}]", std::log(3)) == nearly(2 * (3 * 0.5 + 2)));
 }
 
 TEST_CASE("the caller chooses the powers, the norms and the cells") {
@@ -119,8 +119,8 @@ TEST_CASE("the caller chooses the powers, the norms and the cells") {
     const auto d2 = [&](const CellPowers& powers) {
         return voronoi_loss(fitted, truth, {[&](int) { return powers; }}).d2;
     };
-    CHECK(*d2({{3, 3, 2}, true}) == near(0.125));
-    CHECK(*d2({{3, 3, 2}, false}) == near(0.027 + 0.064));
+    CHECK(*d2({{3, 3, 2}, true}) == nearly(0.125));
+    CHECK(*d2({{3, 3, 2}, false}) == nearly(0.027 + 0.064));
     CHECK_FALSE(d2({{INFINITY, 3, 2}}));
     CHECK_THROWS_AS(d2({{0.5, 3, 2}}), InputError);
 

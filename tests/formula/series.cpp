@@ -7,24 +7,25 @@ using namespace rbar::test;
 
 namespace {
 
-const Ring ring({"t", "x", "a"});
-const Scope scope = Scope::identity(ring, 2);
+const Ring series_ring({"t", "x", "a"});
+const Scope scope = Scope::identity(series_ring, 2);
 
 PowerSeries series(const std::string& text, int order = 5) { return expand(parse_formula(text), scope, order); }
 
 /// A polynomial that is 0 where the variables are, in brackets.
 std::string vanishing(Draw& draw) {
-    const Polynomial p = draw.polynomial(ring, 3);
-    return "(" + (p - p.coefficient(0, 0).coefficient(1, 0) + ring.generator(0) * draw.rational()).to_string() + ")";
+    const Polynomial p = draw.polynomial(series_ring, 3);
+    return "(" + (p - p.coefficient(0, 0).coefficient(1, 0) + series_ring.generator(0) * draw.rational()).to_string() +
+           ")";
 }
 
 }  // namespace
 
 TEST_CASE("known generating functions") {
-    CHECK(series("exp(a*t - t^2/2)").part(4) * 24 == polynomial(ring, "(a^4 - 6*a^2 + 3)*t^4"));  // Hermite
-    CHECK(series("1/sqrt(1 - 2*a*t + t^2)").part(3) == polynomial(ring, "(5*a^3 - 3*a)/2*t^3"));  // Legendre
-    CHECK(series("1/(1 - t - t^2)", 30).part(30) == polynomial(ring, "1346269*t^30"));            // Fibonacci
-    CHECK(series("(1 + t)^a").part(3) == polynomial(ring, "a*(a - 1)*(a - 2)/6*t^3"));
+    CHECK(series("exp(a*t - t^2/2)").part(4) * 24 == polynomial(series_ring, "(a^4 - 6*a^2 + 3)*t^4"));  // Hermite
+    CHECK(series("1/sqrt(1 - 2*a*t + t^2)").part(3) == polynomial(series_ring, "(5*a^3 - 3*a)/2*t^3"));  // Legendre
+    CHECK(series("1/(1 - t - t^2)", 30).part(30) == polynomial(series_ring, "1346269*t^30"));            // Fibonacci
+    CHECK(series("(1 + t)^a").part(3) == polynomial(series_ring, "a*(a - 1)*(a - 2)/6*t^3"));
 }
 
 TEST_CASE("exp, log and powers obey their identities") {
@@ -61,7 +62,7 @@ TEST_CASE("a closed form expands to the series of its formula") {
                                   "log(exp(P)/exp(Q))", "exp(P)^Q", "exp(P)*exp(Q) - exp(P + Q)"}) {
             const std::string text = replace_all(replace_all(shape, "P", p), "Q", q);
             CAPTURE(text);
-            CHECK(ClosedForm::of(parse_formula(text), scope).value().expand(ring, 2, 5).total() ==
+            CHECK(ClosedForm::of(parse_formula(text), scope).value().expand(series_ring, 2, 5).total() ==
                   series(text).total());
         }
     });
@@ -72,8 +73,8 @@ TEST_CASE("a closed form expands to the series of its formula") {
 
 TEST_CASE("a logarithm is exact only if the formula is a multiple of an exponential") {
     const Logarithm exact = logarithm(parse_formula("3*(exp(a*t^9) + exp(x + a*t^9))/(1 + exp(x))"), scope, 2).value();
-    CHECK((exact.exact && exact.polynomial == polynomial(ring, "a*t^9")));
+    CHECK((exact.exact && exact.polynomial == polynomial(series_ring, "a*t^9")));
     const Logarithm cut = logarithm(parse_formula("2 + 2*t"), scope, 2).value();
-    CHECK((!cut.exact && cut.polynomial == polynomial(ring, "t - t^2/2")));
+    CHECK((!cut.exact && cut.polynomial == polynomial(series_ring, "t - t^2/2")));
     for (const char* text : {"t", "a*exp(t)", "0"}) CHECK_FALSE(logarithm(parse_formula(text), scope, 2));
 }

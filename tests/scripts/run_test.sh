@@ -162,6 +162,15 @@ rm "$STATE/bug"
 touch "$STATE/untidy"
 run test
 check "a failing lint fails the run" exited 1
+rm "$STATE/untidy"
+touch "$checkout"/src/{twin1,twin2,zealous}.cpp
+mock clang-tidy-16 '[[ $* != *twin1*twin2* && $* != *twin2*twin1* ]]'
+run lint
+check "files that clang-tidy cannot read together are no finding" exited 0
+mock clang-tidy-16 '[[ $* != *zealous* ]] || { echo "a finding" >&2; exit 1; }'
+run lint
+check "a finding in a folder's last file fails the lint" exited 1
+check "it is shown once" test "$(grep -c '^a finding' "$work/err")" = 1
 run sanitise thread
 check "a sanitiser is tested in its own directory" grep -q "Test project .*/build-thread" "$work/out"
 run sanitise memory

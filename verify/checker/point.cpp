@@ -5,12 +5,12 @@
 namespace checker {
 namespace {
 
-class Matrix {
+class BallMatrix {
 public:
-    Matrix(long rows, long columns) { arb_mat_init(value_, rows, columns); }
-    Matrix(const Matrix&) = delete;
-    Matrix& operator=(const Matrix&) = delete;
-    ~Matrix() { arb_mat_clear(value_); }
+    BallMatrix(long rows, long columns) { arb_mat_init(value_, rows, columns); }
+    BallMatrix(const BallMatrix&) = delete;
+    BallMatrix& operator=(const BallMatrix&) = delete;
+    ~BallMatrix() { arb_mat_clear(value_); }
 
     operator arb_mat_struct*() { return value_; }
     arb_struct* at(long i, long j) { return arb_mat_entry(value_, i, j); }
@@ -24,7 +24,7 @@ private:
 bool krawczyk(const std::vector<Poly>& f, const Balls& centre, const Balls& box, const Rational& radius,
               long precision) {
     const long n = std::ssize(f);
-    Matrix residual(n, 1), offset(n, 1), jacobian(n, n), middle(n, n), y(n, n);
+    BallMatrix residual(n, 1), offset(n, 1), jacobian(n, n), middle(n, n), y(n, n);
     for (long i = 0; i < n; ++i) {
         arb_set(residual.at(i, 0), enclose(f[i], centre, precision));
         arb_set(offset.at(i, 0), enclose(0 - radius, radius, precision));
@@ -37,7 +37,7 @@ bool krawczyk(const std::vector<Poly>& f, const Balls& centre, const Balls& box,
     if (!arb_mat_approx_inv(y, middle, precision)) return false;
     arb_mat_get_mid(y, y);
 
-    Matrix product(n, n), contraction(n, n), step(n, 1), image(n, 1);
+    BallMatrix product(n, n), contraction(n, n), step(n, 1), image(n, 1);
     arb_mat_mul(product, y, jacobian, precision);
     arb_mat_one(contraction);
     arb_mat_sub(contraction, contraction, product, precision);

@@ -11,7 +11,7 @@ namespace rbar::route {
 
 namespace {
 
-constexpr std::size_t max_file_bytes = 256 << 20, max_images = 1 << 22;
+constexpr std::size_t max_idx_bytes = 256 << 20, max_images = 1 << 22;
 constexpr std::uint32_t labels_magic = 0x801, images_magic = 0x803;
 
 std::uint32_t read_word(GzipFile& file) {
@@ -39,9 +39,9 @@ std::size_t read_image_size(GzipFile& file, std::size_t count) {
     const std::string claim =
         fmt::format("its header claims {} of {} by {} pixels", counted(count, "image"), rows, columns);
     if (count == 0 || size == 0) file.fail(claim);
-    if (count > max_images || size > max_image_pixels || count * size > max_file_bytes) {
+    if (count > max_images || size > max_image_pixels || count * size > max_idx_bytes) {
         throw LimitError(fmt::format("{}: {}; the limits are {} images, {} pixels in each, and {} MiB in all",
-                                     file.origin(), claim, max_images, max_image_pixels, max_file_bytes >> 20));
+                                     file.origin(), claim, max_images, max_image_pixels, max_idx_bytes >> 20));
     }
     return size;
 }
@@ -64,7 +64,7 @@ std::vector<unsigned char> read_body(GzipFile& file, std::size_t size) {
 }  // namespace
 
 Digits read_idx(const std::string& images, const std::string& labels) {
-    GzipFile image_file(images, max_file_bytes), label_file(labels, max_file_bytes);
+    GzipFile image_file(images, max_idx_bytes), label_file(labels, max_idx_bytes);
     const std::size_t count = read_count(image_file, images_magic), size = read_image_size(image_file, count);
     if (const std::size_t labelled = read_count(label_file, labels_magic); labelled != count) {
         label_file.fail(fmt::format("its header claims {}, but that of {} claims {}", counted(labelled, "label"),

@@ -12,7 +12,7 @@ using namespace route;
 namespace {
 
 constexpr int train_pairs = 50000, test_pairs = 2000;
-constexpr double test_share = 0.25;
+constexpr double test_share_of_digits = 0.25;
 
 using Pair = std::array<int, 2>;
 /// The class that stands for the digit which the rule picks.
@@ -48,7 +48,7 @@ std::vector<Pair> ordered_pairs(bool held_out) {
 }
 
 Split split_images(const Digits& digits, Random& random) {
-    if (!digits.first_test) return stratified_split(digits.labels, test_share, random);
+    if (!digits.first_test) return stratified_split(digits.labels, test_share_of_digits, random);
     Split split;
     for (int image = 0; image < std::ssize(digits.labels); ++image)
         (image < *digits.first_test ? split.train : split.test).push_back(image);

@@ -9,7 +9,7 @@ namespace rbar::refuting {
 
 namespace {
 
-constexpr std::size_t max_unknowns = 6, max_subsets = 12;
+constexpr std::size_t max_box_unknowns = 6, max_subsets = 12;
 constexpr long max_terms = 300;
 constexpr int max_degree = 40;
 /// A box that is still not excluded at this width most likely holds a solution, perhaps at infinity.
@@ -136,7 +136,7 @@ std::vector<Indices> promising_sets(const Case& state) {
     all.insert(all.end(), state.conditions().positives.begin(), state.conditions().positives.end());
     std::set<Indices> supports, sets{support_of(all)};
     for (const Polynomial& p : all) supports.insert(p.support());
-    std::erase_if(supports, [](const Indices& set) { return set.size() > max_unknowns; });
+    std::erase_if(supports, [](const Indices& set) { return set.size() > max_box_unknowns; });
     for (const Indices& a : supports) {
         for (const Indices& b : supports) {
             Indices both;
@@ -146,7 +146,7 @@ std::vector<Indices> promising_sets(const Case& state) {
         check_deadline();
     }
     std::vector<Indices> sorted(sets.begin(), sets.end());
-    std::erase_if(sorted, [](const Indices& set) { return set.empty() || set.size() > max_unknowns; });
+    std::erase_if(sorted, [](const Indices& set) { return set.empty() || set.size() > max_box_unknowns; });
     std::ranges::stable_sort(sorted, {}, &Indices::size);
     if (sorted.size() > max_subsets) sorted.erase(sorted.begin() + max_subsets - 1, sorted.end() - 1);
     return sorted;

@@ -7,7 +7,7 @@ namespace rbar::refuting {
 
 namespace {
 
-constexpr std::size_t max_unknowns = 8;
+constexpr std::size_t max_critical_unknowns = 8;
 
 /// For each set of coordinates, the determinant of the gradients so far in those coordinates.
 using Minors = std::map<Indices, Polynomial>;
@@ -31,7 +31,7 @@ Minors extend(const Minors& minors, const Polynomials& gradient) {
 
 bool Case::critical(const Vector& centre) {
     const Indices xs = unknowns();
-    if (xs.size() > max_unknowns || centre.size() != xs.size() || live().size() >= xs.size()) return false;
+    if (xs.size() > max_critical_unknowns || centre.size() != xs.size() || live().size() >= xs.size()) return false;
     step::Critical step{{}, centre, product(ring(), known_), {}};
     const Polynomial& g = step.boundary;
     Polynomial u = ring().constant(1);

@@ -13,7 +13,7 @@ namespace rbar::refuting {
 namespace {
 
 constexpr std::size_t memory_limit = std::size_t{2} << 30, max_answer = std::size_t{64} << 20;
-constexpr int max_weight = 20, max_exponent = 10000, max_saturated_degree = 12;
+constexpr int max_singular_weight = 20, max_exponent = 10000, max_saturated_degree = 12;
 constexpr const char* garbage = "Singular gave an answer that is not valid";
 
 // After `ideal given` and `int whole`, in a ring whose last name inverts the non-zeros. It prints each goal and then
@@ -149,7 +149,7 @@ Polynomials clear_inverse(Polynomials cofactors, const Renaming& names, const Po
 Singular::Singular(const Case& start) : weights_(start.ring().size(), 1) {
     for (const Vector& grading : start.gradings()) {
         for (std::size_t x = 0; x < weights_.size(); ++x)
-            weights_[x] = std::clamp(grading[x].abs().to_int().value_or(1), weights_[x], max_weight);
+            weights_[x] = std::clamp(grading[x].abs().to_int().value_or(1), weights_[x], max_singular_weight);
     }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using namespace numeric;
 
-constexpr std::array trials{64, 800, 8000}, iterations{150, 300, 600};
+constexpr std::array family_trials{64, 800, 8000}, iterations{150, 300, 600};
 constexpr int max_continued_components = 24;
 
 struct Start {
@@ -112,7 +112,7 @@ Found search(const Problem& problem, int order, const Witness& below, const Sear
         const std::vector<Slice> all = slices(problem, order, options.effort);
         if (all.empty()) return {};
         const std::optional<Start> known = continuation(problem, all, below.solution());
-        return multistart(options, trials.at(options.effort), [&](int index, Random& random) {
+        return multistart(options, family_trials.at(options.effort), [&](int index, Random& random) {
             // Degenerate solutions are over-determined, so every fourth trial takes its form as it comes.
             const Start start =
                 known && index % 8 == 6

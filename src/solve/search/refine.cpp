@@ -24,7 +24,7 @@ namespace rbar::numeric {
 namespace {
 
 /// The iteration ends if this many steps do not halve the residual.
-constexpr int patience = 12;
+constexpr int refining_patience = 12;
 
 /// Puts the rows and columns that have a low degree first, unless their entries are much smaller.
 double preference(int degree) { return std::pow(std::max(degree, 1), -4.0); }
@@ -55,7 +55,7 @@ public:
             check_deadline();
             if (done > iterations || x_.norm() > 1 / tiny(0.3)) return std::nullopt;
             caution = advance(step(caution)) ? std::max(Real(caution / 8), Real(1e-6)) : Real(caution * 64);
-            if (done % patience != 0) continue;
+            if (done % refining_patience != 0) continue;
             if (2 * norm_ > earlier) return std::nullopt;
             earlier = norm_;
         }

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on source files of one folder, from the top of the checkout: scripts/tidy.sh FILE...
+#
+# Nearly all of clang-tidy's time goes to the system's headers, so the files are read as one translation unit. If that
+# fails, each half is tried, and only what is wrong with a single file is reported. Two files that define the same
+# private name therefore cost time, and nothing else.
+set -euo pipefail
+
+# The compile commands are GCC's, and so is the last word on compiler warnings. Without carets, clang does not print
+# its count of the warnings that it suppressed in system headers.
+tidy() {
+    local file others=()
+    for file in "${@:2}"; do
+        others+=("--extra-arg=-include$PWD/${file#./}")
+    done
+    clang-tidy-16 -p build --quiet --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option \
+        --extra-arg=-fno-caret-diagnostics "${others[@]}" "$1"
+}
+
+together() {
+    local status=0 half=$(($# / 2))
+    if (($# <= 1)); then
+        (($# == 0)) || tidy "$1"
+        return
+    fi
+    if tidy "$@" >/dev/null 2>&1; then return; fi
+    echo "clang-tidy: splitting $# files of ${1%/*}, which have a finding or share a private name" >&2
+    together "${@:1:half}" || status=1
+    together "${@:half+1}" || status=1
+    return "$status"
+}
+
+status=0
+plain=()
+for file; do
+    # Such a file may need a compile command of its own, and its macros must not reach the others.
+    if grep -Eq '^# *(define|undef|if)' "$file"; then
+        tidy "$file" || status=1
+    else
+        plain+=("$file")
+    fi
+done
+together "${plain[@]}" || status=1
+exit "$status"
