@@ -42,6 +42,10 @@ set_target_properties(rbar-cli PROPERTIES OUTPUT_NAME rbar)
 target_compile_definitions(rbar-cli PRIVATE RBAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rbar-cli PRIVATE rbar CLI11::CLI11 fmt::fmt)
 
+include(Precompile)
+rbar_precompile(rbar)
+rbar_precompile(rbar-cli)
+
 add_executable(bench-kernels EXCLUDE_FROM_ALL bench/kernels.cpp)
 target_include_directories(bench-kernels PRIVATE . src)
 target_link_libraries(bench-kernels PRIVATE rbar Eigen3::Eigen fmt::fmt hwy::hwy)

@@ -38,6 +38,9 @@ source_folders() {
 }
 
 check_clang-tidy() {
+    # Clang cannot read GCC's precompiled headers.
+    mkdir -p build/tidy
+    sed 's/ -Winvalid-pch -include .*cmake_pch\.hxx[^ ]*//' build/compile_commands.json >build/tidy/compile_commands.json
     # shellcheck disable=SC2016  # The inner shell expands it.
     source_folders | xargs -0 -r -n 1 -P "$(job_count)" bash -c 'scripts/tidy.sh "$1"/*.cpp' tidy
 }

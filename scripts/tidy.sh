@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on source files of one folder, from the top of the checkout: scripts/tidy.sh FILE...
+# Runs clang-tidy on source files of one folder. lint.sh calls it from the top of the checkout: scripts/tidy.sh FILE...
 #
 # Nearly all of clang-tidy's time goes to the system's headers, so the files are read as one translation unit. If that
 # fails, each half is tried, and only what is wrong with a single file is reported. Two files that define the same
@@ -10,11 +10,11 @@ set -euo pipefail
 # its count of the warnings that it suppressed in system headers.
 tidy() {
     local file others=()
-    for file in "${@:2}"; do
+    for file in "${@:1:$#-1}"; do
         others+=("--extra-arg=-include$PWD/${file#./}")
     done
-    clang-tidy-16 -p build --quiet --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option \
-        --extra-arg=-fno-caret-diagnostics "${others[@]}" "$1"
+    clang-tidy-16 -p build/tidy --quiet --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option \
+        --extra-arg=-Wno-shadow --extra-arg=-fno-caret-diagnostics "${others[@]}" "${!#}"
 }
 
 together() {
@@ -33,8 +33,8 @@ together() {
 status=0
 plain=()
 for file; do
-    # Such a file may need a compile command of its own, and its macros must not reach the others.
-    if grep -Eq '^# *(define|undef|if)' "$file"; then
+    # These may need a compile command of their own, and their macros or entry points must not reach the others.
+    if grep -Eq '^# *(define|undef|if)|LLVMFuzzerTestOneInput' "$file"; then
         tidy "$file" || status=1
     else
         plain+=("$file")

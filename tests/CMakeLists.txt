@@ -10,6 +10,9 @@ target_link_libraries(test-support PUBLIC rbar doctest::doctest Eigen3::Eigen fm
 target_compile_definitions(test-support PUBLIC RBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                RBAR_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(test-support rbar-cli rbar-verify)
+rbar_precompile(test-support filesystem random sstream doctest/doctest.h nlohmann/json.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+get_target_property(precompiled test-support PRECOMPILE_HEADERS)
 
 # One program for each folder of tests, and one CTest test for each file in it.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
@@ -22,6 +25,9 @@ foreach(folder IN LISTS folders)
   add_executable(test-${folder} ${sources})
   set_target_properties(test-${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(test-${folder} PRIVATE test-support)
+  if(precompiled)
+    target_precompile_headers(test-${folder} REUSE_FROM test-support)
+  endif()
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
     add_test(NAME ${folder}/${name} COMMAND test-${folder} "--source-file=*/${folder}/${name}.cpp")

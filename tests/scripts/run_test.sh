@@ -61,6 +61,7 @@ if(NOT EXISTS "$ENV{STATE}/installed/libflint-dev" AND NOT EXISTS "$ENV{STATE}/o
    AND NOT EXISTS "$ENV{CONDA_PREFIX}/conda-meta/libflint-1.0-h0.json")
   message(FATAL_ERROR "no FLINT")
 endif()
+file(WRITE "${PROJECT_BINARY_DIR}/compile_commands.json" "[]")
 file(GLOB sources CONFIGURE_DEPENDS src/*)
 add_custom_command(OUTPUT bin/rbar DEPENDS ${sources} COMMENT "Compiling" VERBATIM
                    COMMAND cmake -E env WERROR=${RBAR_WERROR} cmake -E copy "${PROJECT_SOURCE_DIR}/src/rbar" bin/rbar)
