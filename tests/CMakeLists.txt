@@ -35,6 +35,9 @@ foreach(folder IN LISTS folders)
   endforeach()
 endforeach()
 
+# This one does its own arithmetic.
+set_source_files_properties(derive/numeric_paths.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+
 if(RBAR_MPI AND MPI_FOUND)
   set_source_files_properties(cli/study_runs.cpp PROPERTIES COMPILE_DEFINITIONS RBAR_HAS_MPI)
 endif()
