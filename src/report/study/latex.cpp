@@ -50,7 +50,7 @@ std::string tables(const Study& study, const std::vector<Slope>& slopes) {
             arm_label(study, slope.arm) + (slope.pattern.empty() ? "" : ", cells " + slope.pattern);
         if (heading != before) {
             if (lines > lines_in_a_table) {
-                text += std::string(table_end) + table_start;
+                text.append(table_end).append(table_start);
                 lines = 0;
             }
             text += "\\hline\n\\multicolumn{7}{p{0.85\\linewidth}}{\\raggedright\\itshape " + latex_text(heading) +
