@@ -34,7 +34,7 @@ status=0
 plain=()
 for file; do
     # These may need a compile command of their own, and their macros or entry points must not reach the others.
-    if grep -Eq '^# *(define|undef|if)|LLVMFuzzerTestOneInput' "$file"; then
+    if grep -Eq '^# *(define|undef|if)|^void try_input' "$file"; then
         tidy "$file" || status=1
     else
         plain+=("$file")
