@@ -41,7 +41,7 @@ Fact fact_of(const Json& system, const FamilyClaim& family, bool solvable, const
 /// Returns only if the claim is proved. The claim is described first, so that a rejection can show it too.
 Basis check(const Json& file, std::string& description, Fact& fact) {
     const Json system = file["system"], claim = file["claim"], evidence = file["evidence"];
-    const std::string& verdict = claim["verdict"].string();
+    const std::string verdict = claim["verdict"].string();
     if (verdict != "solvable" && verdict != "unsolvable")
         claim["verdict"].fail("must be \"solvable\" or \"unsolvable\"");
     const bool solvable = verdict == "solvable";

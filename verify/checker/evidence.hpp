@@ -26,7 +26,7 @@ void replay(const Json& steps, const Apply& apply) {
     if (steps.size() == 0) steps.fail("there are no steps");
     for (size_t i = 0; i < steps.size(); ++i) {
         const Json step = steps.item(i);
-        const std::string& rule = step["rule"].string();
+        const std::string rule = step["rule"].string();
         const bool closes = step.blame([&] { return apply(rule, step); }, "rule " + quoted(rule) + ": ");
         if (closes != (i + 1 == steps.size())) {
             step.fail(closes ? "steps follow the one that closes the proof" : "the last step does not close the proof");

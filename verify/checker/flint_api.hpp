@@ -24,16 +24,16 @@
 namespace checker {
 
 /// Owns a FLINT object that needs no context, and converts to the pointer that FLINT's functions take.
-template <class T, void (*init)(T*), void (*clear)(T*), void (*set)(T*, const T*)>
+template <class T, class Functions>
 class Owned {
 public:
-    Owned() { init(&value_); }
-    Owned(const Owned& other) : Owned() { set(&value_, other); }
+    Owned() { Functions::init(&value_); }
+    Owned(const Owned& other) : Owned() { Functions::set(&value_, other); }
     Owned& operator=(const Owned& other) {
-        if (this != &other) set(&value_, other);
+        if (this != &other) Functions::set(&value_, other);
         return *this;
     }
-    ~Owned() { clear(&value_); }
+    ~Owned() { Functions::clear(&value_); }
 
     operator T*() { return &value_; }
     operator const T*() const { return &value_; }
@@ -45,11 +45,13 @@ private:
 };
 
 // FLINT's own functions may be static, and would then give Owned a different type in each source file.
-#define CHECKER_OWNED(Name, type, prefix)                                    \
-    inline void init_##prefix(type* x) { prefix##_init(x); }                 \
-    inline void clear_##prefix(type* x) { prefix##_clear(x); }               \
-    inline void set_##prefix(type* x, const type* y) { prefix##_set(x, y); } \
-    using Name = Owned<type, init_##prefix, clear_##prefix, set_##prefix>
+#define CHECKER_OWNED(Name, type, prefix)                               \
+    struct Name##Functions {                                            \
+        static void init(type* x) { prefix##_init(x); }                 \
+        static void clear(type* x) { prefix##_clear(x); }               \
+        static void set(type* x, const type* y) { prefix##_set(x, y); } \
+    };                                                                  \
+    using Name = Owned<type, Name##Functions>
 
 CHECKER_OWNED(Fmpz, fmpz, fmpz);
 CHECKER_OWNED(Fmpq, fmpq, fmpq);

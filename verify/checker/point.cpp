@@ -58,7 +58,7 @@ Point::Point(const Json& evidence) {
     if (!evidence.has("point")) return;
     const Json point = evidence["point"];
     point.blame([&] {
-        const std::string& type = point["type"].string();
+        const std::string type = point["type"].string();
         require(type == "algebraic" || type == "box", "the type must be \"algebraic\" or \"box\"");
         type == "box" ? read_box(point) : read_algebraic(point);
     });
