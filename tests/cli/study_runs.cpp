@@ -56,9 +56,11 @@ void interrupt(const std::string& folder, int signal) {
 /// The ranks talk through shared memory alone. Open MPI's own leaks would fail the address sanitiser.
 Names mpirun() {
     const Names as_root{"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"};
-    return joined(joined({"env", "LSAN_OPTIONS=detect_leaks=0"}, ::geteuid() == 0 ? as_root : Names()),
-                  {"mpirun", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
-                   "oob_tcp_if_include", "lo"});
+    const Names launcher = joined(joined({"env", "LSAN_OPTIONS=detect_leaks=0"}, ::geteuid() == 0 ? as_root : Names()),
+                                  {"mpirun", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"});
+    // Open MPI 5 does not start if it is confined to the loopback interface.
+    static const bool is_version_4 = has(run({"mpirun", "--version"}).out, "(Open MPI) 4.");
+    return is_version_4 ? joined(launcher, {"--mca", "oob_tcp_if_include", "lo"}) : launcher;
 }
 #endif
 
