@@ -64,6 +64,28 @@ TEST_CASE("a character of UTF-8 may straddle the blocks of a long file") {
     }
 }
 
+TEST_CASE("spaces in names and notes do not make blanks the delimiter") {
+    const DataOptions chosen{.response = "total yield", .covariates = {"dose mg"}};
+    for (const char* delimiter : {"\t", ";", "|", ","}) {
+        for (const std::string title : {"", "My data\n", "Results of trial 3, 2024\n"}) {
+            const auto saved = [&](const std::string& table) { return title + replace_all(table, "~", delimiter); };
+            check_read(saved("dose mg~total yield\n" + rows("{0}~{1}")), "dose mg", "total yield");
+            check_read(saved("dose mg~total yield\n" + rows("{0}~{1}~")), "dose mg", "total yield");
+            check_read(saved("~dose mg~total yield\n" + rows("~{0}~{1}")), "dose mg", "total yield");
+            for (const std::string note : {"", "A", "Site 1", "1 2 3"}) {
+                check_read(saved("dose mg~note~total yield\n" + rows("{0}~" + note + "~{1}")), "dose mg", "total yield",
+                           chosen);
+            }
+        }
+    }
+}
+
+TEST_CASE("blanks are the delimiter where tabs only align the columns, or commas are decimal marks") {
+    check_read("x\ty\n" + rows("{0}\t\t{1}"), "x", "y");
+    check_read("x\t\ty\n" + replace_all(rows("{0}\t\t{1}"), "-1.25\t", "-1.25"), "x", "y");
+    check_read("Dose, yield, May\nx y\n" + replace_all(rows("{0} {1}"), ".", ","), "x", "y");
+}
+
 TEST_CASE("rules, old indices and invisible spaces are no part of a table") {
     check_read("| x | y |\n|---|:-:|\n" + rows("| {0} | {1} |"), "x", "y");
     check_read("\n    x     y\n    -     -\n" + rows("{0:5} {1:5}"), "x", "y");

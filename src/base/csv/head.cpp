@@ -58,20 +58,32 @@ Head split_head(const Stream& stream, char delimiter, bool skip_first) {
 }
 
 struct Score {
-    std::size_t numbers = 0, others = 0;
+    std::size_t rows = 0, numbers = 0, others = 0;
+    std::size_t ragged = 0;   ///< Rows of another width below the first numbers.
+    bool has_header = false;  ///< The row just above the first numbers has as many cells as they do.
 };
 
 Score score(const Head& head) {
     Score total;
     for (const Row& row : head.rows) {
-        if (head.width < 2 || row.cells.size() != head.width) continue;
-        const std::size_t numbers = count_numbers(row);
+        const bool fits = head.width > 1 && row.cells.size() == head.width;
+        const std::size_t numbers = fits ? count_numbers(row) : 0;
+        if (total.numbers == 0 && numbers == 0) total.has_header = fits && row.filled() > 1;
+        if (!fits && total.numbers > 0) ++total.ragged;
+        if (!fits) continue;
+        ++total.rows;
         total.numbers += numbers;
-        total.others += head.width - numbers;
+        total.others += row.filled() - numbers;
     }
     // A title alone does not make a table.
-    return 2 * (total.numbers + total.others) >= head.width * std::min<std::size_t>(head.rows.size(), 6) ? total
-                                                                                                         : Score{};
+    return 2 * total.rows >= std::min<std::size_t>(head.rows.size(), 6) ? total : Score{};
+}
+
+/// Blanks occur in any text, so they must explain more. Against a delimiter that also fits the header, they must leave
+/// fewer ragged rows, as they do where the number of tabs between columns varies.
+bool blanks_are_better(const Score& blanks, const Score& other) {
+    return blanks.numbers >= other.numbers && blanks.others < other.others &&
+           (!other.has_header || blanks.ragged < other.ragged);
 }
 
 }  // namespace
@@ -87,14 +99,14 @@ Head read_head(Stream& stream, std::optional<char> delimiter) {
     read_first_lines(stream);
     const std::optional<char> declared = declared_delimiter(stream.text());
     if (delimiter || declared) return split_head(stream, delimiter ? *delimiter : *declared, declared.has_value());
-    // Commas lose a tie, because they also occur in numbers. Spaces occur in any text, so they must explain more.
+    // Commas lose a tie, because they also occur in numbers.
     std::optional<Head> best;
     Score highest;
     for (const char candidate : {'\t', ';', '|', ',', ' '}) {
         Head head = split_head(stream, candidate, false);
         const Score found = score(head);
-        const bool better = candidate == ' ' && best ? found.numbers >= highest.numbers && found.others < highest.others
-                                                     : found.numbers > highest.numbers;
+        const bool better =
+            candidate == ' ' && best ? blanks_are_better(found, highest) : found.numbers > highest.numbers;
         if (!better) continue;
         best = std::move(head);
         highest = found;
