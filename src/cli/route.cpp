@@ -104,10 +104,11 @@ class Route : public Command {
     /// An ablation that changed nothing must not pass for one that made no difference.
     void warn_of_idle_options(const RouteResults& results) const {
         const auto check = [&](const char* name, bool is_given, auto member) {
-            const auto uses = [&](const RouterRuns& router) { return (router.settings.*member).has_value(); };
+            const auto uses = [&](const RouterRuns& router) { return static_cast<bool>(router.settings.*member); };
             if (is_given && std::ranges::none_of(results.routers, uses))
                 warn(fmt::format("warning: {} has no effect on {}", name, join(comparison_.routers)));
         };
+        check("--width", comparison_.options.width != RouteOptions().width, &RouterSettings::has_hidden_units);
         check("--top-k", chosen_ > 0, &RouterSettings::chosen);
         check("--iterations", iterations_ >= 0, &RouterSettings::iterations);
         check("--draws", draws_ >= 0, &RouterSettings::draws);

@@ -67,9 +67,9 @@ void check_ranges(const RouterSettings& s) {
 /// Rough counts of the numbers that one run holds: its weights with Adam's state, and its tape.
 void check_size(const RouterSettings& s, const Task& task) {
     constexpr double most_numbers = 2.5e8;
-    const bool hidden = Network::has_encoder(task, s) || s.layers > 1 || s.module == "mlp";
     const double modules = s.modules + s.added.value_or(0), controllers = s.chosen.value_or(1);
-    const double outputs = std::max(task.outputs, hidden ? s.width : 1), inputs = std::max<double>(task.width, outputs);
+    const double outputs = std::max(task.outputs, s.has_hidden_units ? s.width : 1);
+    const double inputs = std::max<double>(task.width, outputs);
     const double rows = static_cast<double>(std::max(s.batch, evaluation_batch)) * task.parts;
     const double each_module =
         8 * inputs * (outputs + controllers) + rows * (outputs * (8 + 4 * s.iterations.value_or(0)) + 12 * controllers);
@@ -106,6 +106,7 @@ RouterSettings settings_for(const std::string& router, const Comparison& compari
     if (router == "gumbel") s.temperature = options.temperature.value_or(1);
     if (router == "agreement") s.iterations = options.iterations;
     if (comparison.second) s.added = options.added;
+    s.has_hidden_units = Network::has_encoder(task, s) || s.layers > 1 || s.module == "mlp";
     check_ranges(s);
     if (options.chosen && (*options.chosen < 1 || *options.chosen > s.modules)) {
         throw InputError(fmt::format("k = {} modules cannot be chosen from M = {}; k must be from 1 to M",

@@ -87,6 +87,9 @@ TEST_CASE("each flag of route reaches the routers") {
     CHECK(routers[1]["runs"][0]["load"].size() == 2);
     CHECK(routers[1]["runs"][0]["load"][1].size() == 5);
     CHECK(has(route("clusters --router softmax --seeds 1 --steps 1 -T 2").err, "--iterations has no effect"));
+    const std::string narrow = "clusters --router softmax --seeds 1 --steps 1 --width 3";
+    CHECK(has(route(narrow).err, "--width has no effect"));
+    CHECK(route(narrow + " --module mlp").err.empty());
 }
 
 TEST_CASE("growth reports both tasks, before and after") {

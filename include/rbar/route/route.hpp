@@ -35,6 +35,7 @@ struct RouterSettings {
     /// Each is empty where it has no effect.
     std::optional<int> chosen, iterations, draws, added;
     std::optional<double> temperature;
+    bool has_hidden_units = true;  ///< Without any, `width` has no effect.
 };
 
 /// How a network does on one task.

@@ -180,10 +180,11 @@ std::string settings(const RouteResults& results) {
     for (const RouterRuns& router : results.routers) {
         const RouterSettings& used = router.settings;
         rows.push_back({used.router, used.module, std::to_string(used.modules), number_text(used.added),
-                        std::to_string(used.layers), std::to_string(used.width), number_text(used.chosen),
-                        number_text(used.iterations), number_text(used.draws), number_text(used.temperature, "{:g}"),
-                        fmt::format("{:g}", used.importance), fmt::format("{:g}", used.learning_rate),
-                        std::to_string(used.steps), std::to_string(used.batch)});
+                        std::to_string(used.layers), used.has_hidden_units ? std::to_string(used.width) : absent,
+                        number_text(used.chosen), number_text(used.iterations), number_text(used.draws),
+                        number_text(used.temperature, "{:g}"), fmt::format("{:g}", used.importance),
+                        fmt::format("{:g}", used.learning_rate), std::to_string(used.steps),
+                        std::to_string(used.batch)});
     }
     return section("Settings", rows);
 }
