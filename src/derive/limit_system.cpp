@@ -10,7 +10,7 @@ namespace rbar {
 
 namespace {
 
-constexpr double elimination_seconds = 3;
+constexpr double least_elimination_seconds = 3;
 
 /// The terms of least weight, at 0 for the capped parameters. It is 0 if those have lighter terms than the others.
 Polynomial lightest(const Polynomial& row, const Truncation& truncation) {
@@ -164,7 +164,7 @@ private:
         vanish(vanishing_unknowns(problem, 1), "sums of squares in combinations of rows");
         if (result_.survivors.empty() || !eliminate) return;
         SolveOptions brief = options;
-        brief.search_seconds = std::min(options.search_seconds, elimination_seconds);
+        brief.search_seconds = std::max(least_elimination_seconds, options.search_seconds / 10);
         brief.efforts = 1;
         if (std::holds_alternative<Unsolvable>(solve(problem, 1, brief)))
             vanish(problem.family().nontrivial(), "exact elimination in the lightest terms of the rows");

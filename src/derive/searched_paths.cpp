@@ -10,7 +10,7 @@ namespace rbar {
 namespace {
 
 constexpr int depth_order = 5;
-constexpr double search_seconds = 5;
+constexpr double least_seconds = 5;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ std::optional<Path> searched_path(Expansion& expansion, const std::map<int, int>
     const Problem problem(row_family(rows, wanted, speeds), m);
 
     SolveOptions brief = options;
-    brief.search_seconds = std::min(options.search_seconds, search_seconds);
+    brief.search_seconds = std::max(least_seconds, options.search_seconds / 6);
     brief.efforts = 2;
     brief.elimination = false;
     const Verdict verdict = solve(problem, order - 1, brief);

@@ -69,8 +69,9 @@ TEST_CASE("the normal models of the catalogue have their published exponents") {
 }
 
 TEST_CASE("small is not zero") {
-    const Json s2 =
-        derived(ModelFile{"u,v,s1,s2,s3", "0", "u + v*x^2", "s1 + s2*x + s3*x^2"}.path(), 4)["exponents"]["s2"];
+    // The lower bound comes from a search, which outlasts the default budget under a sanitiser.
+    const ModelFile model{"u,v,s1,s2,s3", "0", "u + v*x^2", "s1 + s2*x + s3*x^2"};
+    const Json s2 = derived(model.path(), 4, {"--time-limit", "600"})["exponents"]["s2"];
     CHECK(s2["exact"] == "12/5..8/3");
     CHECK(s2["lower"] == 2.4);
 }
