@@ -87,9 +87,11 @@ TEST_CASE("a folder that is unwritable or full is found before the work") {
     const Shell shell = prepared();
     std::vector<Writer> all = writers;
     all.push_back({"rbar study quick -o out --replicates", "", "100000"});
+    // The thread sanitiser writes a file in TMPDIR before main, if it can, and the limit would end it there.
+    const std::string no_room = "chmod 755 out; TMPDIR=absent prlimit --fsize=0 ";
     for (const Writer& writer : all) {
         for (const bool full : {false, true}) {
-            const std::string fault = full ? "chmod 755 out; prlimit --fsize=0 " : "chmod 555 out; " + as_user();
+            const std::string fault = full ? no_room : "chmod 555 out; " + as_user();
             const Run result = shell(with_tools + "ulimit -t 20; " + fault + writer.line + " " + writer.endless);
             INFO(writer.line, "\n", result.err);
             CHECK(result.code == 2);
