@@ -1,7 +1,6 @@
 #include "rbar/report/loss.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -59,9 +58,10 @@ std::string cells_text(const VoronoiLoss& loss, const Names& parameters) {
     rows[0].insert(rows[0].end(), parameters.begin(), parameters.end());
     for (std::size_t j = 0; j < loss.cells.size(); ++j) {
         const VoronoiCell& cell = loss.cells[j];
-        rows.push_back({std::to_string(j),
-                        cell.experts.empty() ? "none" : fmt::format("{}", fmt::join(cell.experts, ", ")),
-                        loss_number(cell.mass), loss_number(cell.true_mass)});
+        Names experts;
+        for (const int i : cell.experts) experts.push_back(std::to_string(i + 1));
+        rows.push_back({std::to_string(j + 1), experts.empty() ? "none" : join(experts), loss_number(cell.mass),
+                        loss_number(cell.true_mass)});
         for (const double error : cell.errors) rows.back().push_back(loss_number(error));
     }
     rows.push_back({"all", "", "", ""});

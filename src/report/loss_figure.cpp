@@ -75,7 +75,7 @@ Panel panel(const VoronoiLoss& loss, const Coordinate& x, const Coordinate& y, b
             fitted.y.push_back(y.fitted[i]);
             masses.push_back(fmt::format("{:.2g}", loss.masses[i]));
         }
-        if (legend) fitted.title = fmt::format("fitted, cell {}: mass {}", j, printable(join(masses, " + "), 24));
+        if (legend) fitted.title = fmt::format("fitted, cell {}: mass {}", j + 1, printable(join(masses, " + "), 24));
         if (!masses.empty()) result.series.push_back(fitted);
     }
     result.series.push_back({.title = legend ? "true" : "", .colour = black, .marker = 4, .x = x.truth, .y = y.truth});

@@ -62,7 +62,7 @@ TEST_CASE("an infinite exponent leaves the other measures") {
 TEST_CASE("loss draws the cells, and refuses bad input") {
     const std::string plot = scratch_path("cells.svg");
     CHECK(rbar::test::rbar({"loss", split_mild(), "mild", "--plot", plot}).code == 0);
-    CHECK(has(read(plot), "fitted, cell 1"));
+    CHECK(has(read(plot), "fitted, cell 2"));
     const Run unknown = rbar::test::rbar({"loss", "mild", "mild", "--cells-by", "sigma"});
     CHECK(unknown.code == 2);
     CHECK(has(unknown.err, "sigma2"));
