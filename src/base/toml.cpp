@@ -6,6 +6,7 @@
 
 #include "base/slips.hpp"
 #include "rbar/base/document.hpp"
+#include "rbar/base/doubts.hpp"
 #include "rbar/base/error.hpp"
 
 namespace rbar {
@@ -101,6 +102,8 @@ std::string_view latex_command(std::string_view text) {
 
 /// "x - \nu" is valid TOML for x - u.
 void check_escapes(const Source& source) {
+    constexpr int most_reports = 20;
+    int reports = 0;
     const std::string_view text = source.text;
     for (std::size_t at = text.find_first_of("\"'#"); at < text.size(); at = text.find_first_of("\"'#", at + 1)) {
         const std::size_t start = std::exchange(at, end_of_text(text, at));
@@ -108,11 +111,12 @@ void check_escapes(const Source& source) {
         for (std::size_t i = string.find('\\'); i < string.size(); i = string.find('\\', i + 2)) {
             const std::string_view command = latex_command(string.substr(i));
             if (command.empty()) continue;
-            throw InputError(
+            report_doubt(
                 fmt::format("{}:{}: between double quotes, {} starts with the control character {}; double the "
                             "backslash, or use single quotes",
                             source.origin, std::ranges::count(text.substr(0, start + i), '\n') + 1,
                             printable(command, 40), command.substr(0, 2)));
+            if (++reports == most_reports) return;
         }
     }
 }

@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "endings.hpp"
 #include "output.hpp"
+#include "rbar/base/doubts.hpp"
 #include "rbar/base/error.hpp"
 
 namespace rbar::cli {
@@ -164,6 +165,7 @@ int main(int argc, char** argv) {
     using namespace rbar::cli;
     try {
         prepare_endings();
+        rbar::on_doubtful_input(warn_of_doubt);
         const ExitCode code = dispatch(argc, argv);
         check_printed();
         return all_saved() ? code : bad_input;

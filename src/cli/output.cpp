@@ -4,6 +4,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <mutex>
+#include <set>
 
 #include "command.hpp"
 #include "endings.hpp"
@@ -25,6 +27,13 @@ void print(std::string_view text) {
 }
 
 void warn(std::string_view text) { std::fputs(fmt::format("rbar: {}\n", text).c_str(), stderr); }
+
+void warn_of_doubt(const std::string& message) {
+    static std::mutex mutex;
+    static std::set<std::string> said;
+    const std::lock_guard lock(mutex);
+    if (said.insert(message).second) warn("warning: " + message);
+}
 
 void check_printed() {
     if (print_error == 0) return;

@@ -17,6 +17,9 @@ void check_printed();
 
 bool all_saved();
 
+/// Prints a doubt about the input, unless it has been printed: a file may be read more than once.
+void warn_of_doubt(const std::string& message);
+
 /// Before long work: creates a folder for results and checks that it takes files. An empty path asks for none.
 void prepare_folder(const std::string& path);
 /// The same for one file.

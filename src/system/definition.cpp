@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "rbar/base/doubts.hpp"
+
 namespace rbar {
 
 namespace {
@@ -24,14 +26,15 @@ bool is_equation(const std::string& line) {
     }
 }
 
-/// The lines "x - 1" and "-y + 2" of one string would be read as their sum.
+/// The lines "x - 1" and "-y + 2" of one string are read as their sum.
 void check_is_one_formula(const Entry* entry) {
     if (entry == nullptr || entry->kind != Entry::Kind::text) return;
     Names lines = split(entry->text(), '\n');
     for (std::string& line : lines) line = trim(line);
     std::erase(lines, "");
     if (lines.size() > 1 && std::ranges::all_of(lines, is_equation))
-        entry->fail(R"(these lines may be one formula or several; write a list, such as ["x - 1", "y - 2"])");
+        report_doubt(entry->label() +
+                     R"(: these lines are read as one formula; for several, write ["x - 1", "y - 2"])");
 }
 
 void read_weights(const Entry& entry, Definition& definition) {

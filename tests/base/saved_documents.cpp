@@ -1,5 +1,6 @@
 // TOML and JSON as editors, R and Python save them.
 #include "rbar/base/document.hpp"
+#include "rbar/base/doubts.hpp"
 #include "rbar/system/definition.hpp"
 #include "support/programs.hpp"
 #include "support/properties.hpp"
@@ -12,6 +13,15 @@ namespace {
 
 Entry saved_toml(const std::string& text) { return parse_toml({"a", "a.toml", text, ""}); }
 Entry json(const std::string& text) { return parse_json({"a", "a.json", text, ""}); }
+
+/// The doubts that reading raises, run together.
+std::string doubts(const std::function<void()>& read) {
+    static std::string all;
+    on_doubtful_input([](const std::string& message) { all += message; });
+    read();
+    on_doubtful_input(nullptr);
+    return std::exchange(all, "");
+}
 
 using Fixes = std::vector<std::pair<std::string, std::string>>;
 
@@ -26,8 +36,6 @@ TEST_CASE("a slip in TOML gets its line and its fix") {
     for (const auto& [line, fix] : Fixes{{"a = \"Gr\xF6\xDF\"", "save the file as UTF-8"},
                                          {R"(a = "C:\Users\me.toml")", "paths with /"},
                                          {R"(a = "models\soft.toml")", "paths with /"},
-                                         {R"(a = "x - \nu")", "single quotes"},
-                                         {R"(a = "$\beta$")", "single quotes"},
                                          {"a = ‘x’", "straight quotes"},
                                          {"a\u00A0= 1", "no-break"},
                                          {"a = −1", "minus"},
@@ -39,9 +47,18 @@ TEST_CASE("a slip in TOML gets its line and its fix") {
         const std::string text = "z = 1\n" + line + "\n", message = refusal([&] { saved_toml(text); });
         CHECK_MESSAGE((message.starts_with("a.toml:2: ") && has(message, fix)), message);
     }
-    CHECK(saved_toml("a = \"\\\\theta\\nup\" # \\beta\nb = '\\beta'").text_at("a") == "\\theta\nup");
     CHECK(has(refusal([] { saved_toml("PK\3\4\0\0"s); }), "not text"));
     CHECK(has(refusal([] { find_source("models\new.toml"); }), "paths with /"));
+}
+
+TEST_CASE("LaTeX that TOML takes for an escape is read as TOML says, with a doubt") {
+    for (const auto& written_and_read : Fixes{{R"("x - \nu")", "x - \nu"}, {R"("$\beta$")", "$\beta$"}}) {
+        const std::string message = doubts(
+            [&] { CHECK(saved_toml("z = 1\na = " + written_and_read.first).text_at("a") == written_and_read.second); });
+        CHECK_MESSAGE((message.starts_with("a.toml:2: ") && has(message, "single quotes")), message);
+    }
+    const std::string meant = "a = \"\\\\theta\\nup\" # \\beta\nb = '\\beta'";
+    CHECK(doubts([&] { CHECK(saved_toml(meant).text_at("a") == "\\theta\nup"); }).empty());
 }
 
 TEST_CASE("JSON may box its scalars, and write whole numbers with a point") {
@@ -69,11 +86,11 @@ TEST_CASE("a slip in JSON gets its fix") {
     }
 }
 
-TEST_CASE("equations on the lines of one string are not added up") {
-    const auto system = [](const std::string& equations) {
-        return read_definition({"a", "a.toml", "[system]\nunknowns = ['x', 'y']\nequations = " + equations, ""});
+TEST_CASE("equations on the lines of one string are not added up in silence") {
+    const auto read_as_one = [](const std::string& equations) {
+        const std::string text = "[system]\nunknowns = ['x', 'y']\nequations = " + equations;
+        return doubts([&] { CHECK(read_definition({"a", "a.toml", text, ""}).equations.size() == 1); });
     };
-    CHECK(has(refusal([&] { system("'''\nx - 1\n-y + 2\n'''"); }), "one formula or several"));
-    for (const char* one : {"['''x - 1\n- y''']", "'''x -\ny'''", "'''x\n+ y'''"})
-        CHECK(system(one).equations.size() == 1);
+    CHECK(has(read_as_one("'''\nx - 1\n-y + 2\n'''"), "a.toml:3: equations: these lines are read as one formula"));
+    for (const char* one : {"['''x - 1\n- y''']", "'''x -\ny'''", "'''x\n+ y'''"}) CHECK(read_as_one(one).empty());
 }

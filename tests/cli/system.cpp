@@ -32,6 +32,15 @@ TEST_CASE("the LaTeX compiles, whatever the title and the names") {
     check_latex(output({"system", awkward.path(), "-m", "2", "-r", "6", "--against", "2", "--format", "latex"}));
 }
 
+TEST_CASE("a doubtful title gets one warning, and the file is still read") {
+    const FamilyFile file{.series = "exp(a*t)", .more = R"(title = "$\beta$ and $\beta$")"};
+    const Run run = rbar::test::rbar({"system", file.path(), "-m", "2", "-r", "1"});
+    CHECK(run.code == 0);
+    CHECK(run.err.starts_with("rbar: warning: "));
+    CHECK(has(run.err, "single quotes"));
+    CHECK(std::ranges::count(run.err, '\n') == 1);
+}
+
 TEST_CASE("an entry of the catalogue can be copied and used") {
     CHECK(has(output({"list"}), "softmax"));
     CHECK(checked_bounds(scratch_file("copy.toml", output({"list", "softmax"})), {"-m", "3"}) == "3:6");
