@@ -1,4 +1,7 @@
 // TOML and JSON as editors, R and Python save them.
+#include <functional>
+#include <utility>
+
 #include "rbar/base/document.hpp"
 #include "rbar/base/doubts.hpp"
 #include "rbar/system/definition.hpp"
